@@ -1,0 +1,1 @@
+"""The `kb` command. Each command parses options, calls one function and prints."""

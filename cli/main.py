@@ -1,0 +1,88 @@
+"""The entry point: finds the command, and turns errors into messages and exit codes."""
+
+import importlib
+import logging
+import os
+import sys
+from pathlib import Path
+
+import click
+
+import kb
+from kb.errors import KbError
+from kb.views.safety import printable
+
+# Each command's module, in the order of the help. A module is imported when its command runs.
+COMMANDS = {
+    "extract": "extracting",
+    "expand": "asking",
+    "check": "asking",
+    "template": "asking",
+    "ui": "workbench",
+    "accept": "verdicts",
+    "reject": "verdicts",
+    "verdicts": "verdicts",
+    "parse": "parsing",
+    "learn": "learning",
+    "tease": "teasing",
+    "verify": "verifying",
+    "load": "loading",
+    "export": "bases",
+    "drop": "bases",
+    "info": "bases",
+    "cypher": "database",
+    "neo4j": "database",
+    "evaluate": "evaluating",
+}
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        return getattr(importlib.import_module(f".{COMMANDS[name]}", __package__), name)
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output again at exit, which would print a second error.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+        except (KbError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+class Messages(logging.Handler):
+    """What the library logs is what the command says on standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(printable(record.getMessage()), err=True)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="entailment-kb")
+def commands() -> None:
+    """Extract events from text through a knowledge base of entailment rules.
+
+    \b
+      kb extract --seed "{buyer} acquire {company}" news.txt
+    """
+    for name in ("kb", "loaders"):
+        logger = logging.getLogger(name)
+        logger.setLevel(logging.INFO)
+        logger.handlers = [Messages()]
+
+
+def main() -> None:
+    # The product's own `loaders` must win over a user's loaders.py on PYTHONPATH.
+    sys.path.insert(0, str(Path(kb.__file__).parent.parent))
+    commands(prog_name="kb")

@@ -1,0 +1,1 @@
+"""A knowledge base of entailment rules, and extraction through them."""

@@ -1,0 +1,1 @@
+"""Documents, their parses, and corpora of them."""

@@ -1,0 +1,1 @@
+"""Making knowledge: rule bases learned from corpora or read from files."""

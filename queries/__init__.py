@@ -1,0 +1,1 @@
+"""The Cypher of the product, as package data."""
