@@ -1,0 +1,96 @@
+"""Derive the shipped lexicon from WordNet: python -m loaders.shipped.lexicon WORDNET_FOLDER
+
+The lexicon settles how templates are read, so a change to it can change stored keys.
+"""
+
+import gzip
+import json
+import re
+import sys
+from collections import Counter, defaultdict
+from typing import Any
+
+from kb.lexicon import LEXICON_FILE
+from loaders.wordnet import WordNet, read_wordnet
+
+# Each class is the nouns below these senses, given as word and sense number.
+CLASS_ROOTS = {
+    "person": "person.1 people.1 people.2 force.4 force.8 gathering.1 crowd.1 kin.2 family.1",
+    "org": "organization.1 body.2 government.1 industry.1 assembly.4 polity.2 social_group.1",
+    "place": "location.1 structure.1 facility.1 geological_formation.1 body_of_water.1 way.6 "
+    "land.4 land.2 workplace.1 tract.1 real_property.1",
+    "time": "time_period.1 time_unit.1 point_in_time.1 clock_time.1",
+    "money": "money.1 money.3 monetary_unit.1 sum.1 cost.1 monetary_value.1 income.1 funds.1 "
+    "currency.1",
+    "number": "number.2 large_indefinite_quantity.1",
+    "event": "event.1 process.6",
+}
+CLASS_SHARE = 0.15
+# noun.act, .cognition, .communication, .event, .feeling, .phenomenon, .possession, .process, .state
+EVENT_FILES = {4, 9, 10, 11, 12, 19, 21, 22, 26}
+GROUP_FILE = 14
+PERSON_FILE = 18
+_WORD = re.compile(r"[a-z]+(-[a-z]+)*")
+
+
+def derive_lexicon(wordnet: WordNet) -> dict[str, Any]:
+    frequency: dict[str, dict[str, int]] = defaultdict(dict)
+    names = []
+    for (word, pos), synsets in wordnet.senses.items():
+        if not _WORD.fullmatch(word.replace("_", "-") if pos == "v" else word):
+            continue
+        if any(word in synset.words for synset in synsets):
+            seen = sum(wordnet.counts.get((word, pos), {}).values())
+            frequency[pos][word] = seen + len(synsets)
+        else:
+            names.append(word)
+    return {
+        "frequency": frequency,
+        "names": names,
+        "irregular": {pos: wordnet.irregular[pos] for pos in "nv"},
+        "classes": _classes(wordnet, [*frequency["n"], *names]),
+        "event_nouns": _derivations(wordnet, frequency["n"], "n", EVENT_FILES),
+        "agent_nouns": _derivations(wordnet, frequency["n"], "n", {PERSON_FILE}),
+        "verbal_adjectives": _derivations(wordnet, frequency["a"], "a", {0}),
+    }
+
+
+def _classes(wordnet: WordNet, nouns: list[str]) -> dict[str, list[str]]:
+    roots = {
+        name: {wordnet.senses[sense[:-2], "n"][int(sense[-1]) - 1] for sense in senses.split()}
+        for name, senses in CLASS_ROOTS.items()
+    }
+    classes = defaultdict(list)
+    for noun in nouns:
+        shares: dict[str, float] = defaultdict(float)
+        for synset, share in wordnet.sense_shares(noun, "n").items():
+            ancestors = wordnet.ancestors(synset)
+            for name in roots:
+                shares[name] += share * bool(ancestors & roots[name])
+        for name, share in shares.items():
+            if share >= CLASS_SHARE:
+                classes[name].append(noun)
+    return classes
+
+
+def _derivations(
+    wordnet: WordNet, words: dict[str, int], pos: str, files: set[int]
+) -> dict[str, dict[str, float]]:
+    """For each word, the verbs it derives from, with the share of its uses that do."""
+    table = {}
+    for word in words:
+        verbs: Counter[str] = Counter()
+        for synset, share in wordnet.sense_shares(word, pos).items():
+            # WordNet files "meeting" and "gathering" under groups, though they name events.
+            gathering = synset.lexicographer_file == GROUP_FILE and word.endswith("ing")
+            if synset.lexicographer_file in files or (gathering and files is EVENT_FILES):
+                related = wordnet.related(synset, "+", word)
+                verbs.update({verb: share for verb, target in related if target.pos == "v"})
+        if verbs:
+            table[word] = {verb: round(share, 2) for verb, share in verbs.most_common()}
+    return table
+
+
+if __name__ == "__main__":
+    lexicon = json.dumps(derive_lexicon(read_wordnet(sys.argv[1])), separators=(",", ":"))
+    LEXICON_FILE.write_bytes(gzip.compress(lexicon.encode(), mtime=0))
