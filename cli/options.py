@@ -26,7 +26,9 @@ jobs_option = click.option(
 
 def format_option(*extra: str) -> Callable[[Command], Command]:
     choice = click.Choice([*WRITERS, *extra], case_sensitive=False)
-    return click.option("--format", "output_format", type=choice, default="table", show_default=True)
+    return click.option(
+        "--format", "output_format", type=choice, default="table", show_default=True
+    )
 
 
 def print_rows(rows: Iterable[Row], columns: Sequence[str], output_format: str) -> None:

@@ -132,6 +132,11 @@ def is_participle(word: str) -> bool:
     return guess_lemma(word, "v") != word or bool(_bases(word, "v")) or word in unchanged.split()
 
 
+def intransitive_share(verb: str) -> float:
+    """Roughly how often a verb has no object: 0 for "arrest", 1 for "die"."""
+    return _tables()["intransitive"].get(verb, 0.25)
+
+
 @cache
 def noun_class(name: str) -> frozenset[str]:
     """Nouns often used for a person, org, place, time, money, number or event."""

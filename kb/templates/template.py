@@ -19,7 +19,7 @@ KEY_VARIABLES = "XYZABCDEFG"
 
 @dataclass(frozen=True)
 class Template:
-    """A dependency fragment whose variables are X, Y, Z in `root`, and `variables` to its writer."""
+    """A dependency fragment. `variables` are its writer's names for the X, Y, Z of `root`."""
 
     root: Node
     variables: tuple[str, ...]

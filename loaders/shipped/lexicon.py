@@ -30,6 +30,7 @@ CLASS_SHARE = 0.15
 EVENT_FILES = {4, 9, 10, 11, 12, 19, 21, 22, 26}
 GROUP_FILE = 14
 PERSON_FILE = 18
+INTRANSITIVE_FRAMES = {1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 26, 27, 28, 29, 32, 33, 34, 35}
 _WORD = re.compile(r"[a-z]+(-[a-z]+)*")
 
 
@@ -49,6 +50,7 @@ def derive_lexicon(wordnet: WordNet) -> dict[str, Any]:
         "names": names,
         "irregular": {pos: wordnet.irregular[pos] for pos in "nv"},
         "classes": _classes(wordnet, [*frequency["n"], *names]),
+        "intransitive": {verb: _intransitive_share(wordnet, verb) for verb in frequency["v"]},
         "event_nouns": _derivations(wordnet, frequency["n"], "n", EVENT_FILES),
         "agent_nouns": _derivations(wordnet, frequency["n"], "n", {PERSON_FILE}),
         "verbal_adjectives": _derivations(wordnet, frequency["a"], "a", {0}),
@@ -71,6 +73,16 @@ def _classes(wordnet: WordNet, nouns: list[str]) -> dict[str, list[str]]:
             if share >= CLASS_SHARE:
                 classes[name].append(noun)
     return classes
+
+
+def _intransitive_share(wordnet: WordNet, verb: str) -> float:
+    total = 0.0
+    for synset, share in wordnet.sense_shares(verb, "v").items():
+        number = [word.lower() for word in synset.words].index(verb) + 1
+        frames = {frame for frame, word in synset.frames if word in (0, number)}
+        if frames & INTRANSITIVE_FRAMES:
+            total += share if frames <= INTRANSITIVE_FRAMES else share / 2
+    return round(total, 2)
 
 
 def _derivations(

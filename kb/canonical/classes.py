@@ -1,0 +1,46 @@
+"""Classes of verbs and nouns that decide where an understood argument comes from."""
+
+from kb.grammar import words
+
+# "dozens of protesters" are protesters.
+TRANSPARENT_HEADS = words(
+    "dozen hundred thousand million score ten number group couple pair handful lot series kind "
+    "type sort variety range majority minority most many much few several half part portion "
+    "piece bunch crowd team total rest set host string amount percent pct % batch collection "
+    "fragment form dose member gang band troop column convoy trove list cache wave case episode"
+)
+# "urged Darrow to resign": Darrow resigns.
+OBJECT_CONTROL = words(
+    "urge ask tell order force allow enable permit encourage persuade convince help lead cause "
+    "require compel invite instruct push pressure prompt advise authorize direct expect want get "
+    "hire send inspire warn challenge empower oblige forbid see leave pay recruit train trick"
+)
+# "signed an agreement to buy": the signer buys.
+HOLDING_VERBS = words(
+    "have make sign reach enter announce launch begin start complete terminate end cancel drop "
+    "abandon withdraw submit file receive win get obtain seek hold take unveil execute extend "
+    "raise renew continue exercise consider be face deny plead admit express declare call_off "
+    "scrap suspend commence increase amend revise finalize negotiate conclude discuss confirm"
+)
+# "made an arrest": the maker arrests.
+LIGHT_VERBS = words(
+    "make give do conduct carry_out launch stage mount perform commit complete close finalize "
+    "conclude tender submit offer hold file lodge bring begin start continue resume plan propose "
+    "attempt consider seek deny claim admit announce execute undertake issue wage lead organize "
+    "join attend approve terminate cancel abandon call_off consummate pursue negotiate"
+)
+# "suffered an attack": the sufferer is attacked.
+UNDERGOING_VERBS = words(
+    "suffer face undergo receive sustain experience survive escape avoid resist"
+)
+# "his arrest" is of him, where "his attack" is by him.
+POSSESSED_BY_OBJECT = words(
+    "arrest kill murder assassinate execute capture release dismiss appoint elect convict indict "
+    "detain deport extradite abduct kidnap injure nominate promote remove destroy defeat sentence "
+    "imprison prosecute acquit rescue bury expel suspend impeach fire hire shoot slay oust "
+    "transfer replace sell treat create construct close develop discover publish"
+)
+# "an attack on the town" attacks the town.
+OBJECT_AFTER_ON = words("attack assault raid strike ban impact influence bomb ambush tax effect")
+# "a Paris-based firm"
+HYPHEN_RELATIONS = {"base": "in", "bear": "in", "relate": "to", "associate": "with", "link": "to"}

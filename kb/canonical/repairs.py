@@ -1,0 +1,102 @@
+"""Mistakes that the parser often makes, put right before relations are read off the parse."""
+
+from kb import grammar, lexicon
+from kb.canonical.graph import SentenceGraph
+from kb.canonical.times import is_date_phrase
+from kb.templates.tree import ADJECTIVE, NOUN, VERB
+
+NOMINAL_DEPS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "appos")
+_COMPLEMENTS = ("dobj", "ccomp", "xcomp", "attr", "acomp", "oprd", "dative", "aux", "auxpass")
+_NEEDS_OBJECT = 0.15
+
+
+def treat_arguments_as_nouns(graph: SentenceGraph) -> None:
+    """Medics treated the wounded, and some died: both are nouns here."""
+    for dep in NOMINAL_DEPS:
+        for token in graph.by_dep[dep]:
+            if graph.pos[token] == VERB and graph.child(token, ("dobj", "nsubj")) is None:
+                graph.retag(token, "NN")
+            elif graph.pos[token] != VERB:
+                graph.pos[token] = NOUN
+
+
+def treat_heads_of_objects_as_verbs(graph: SentenceGraph) -> None:
+    """Farmers sue seed company: what has an object is a verb, whatever its tag."""
+    for token in graph.by_dep["dobj"] + graph.by_dep["auxpass"]:
+        head = graph.heads[token]
+        if graph.pos[head] != VERB and lexicon.known_lemma(graph.lower(head), VERB):
+            graph.retag(head, "VBN" if lexicon.is_participle(graph.lower(head)) else "VBZ")
+
+
+def read_participles_as_verbs(graph: SentenceGraph) -> None:
+    """Two were injured, and the wounded man died: tagged as adjectives, these are passives."""
+    for token in graph.by_dep["acomp"] + graph.by_dep["amod"]:
+        word = graph.lower(token)
+        if graph.pos[token] == ADJECTIVE and word.endswith("ed"):
+            if lexicon.known_lemma(word, VERB) not in (None, word):
+                graph.retag(token, "VBN")
+
+
+def separate_times_from_objects(graph: SentenceGraph) -> None:
+    """The two merged last autumn: "last autumn" is not what they merged."""
+    for token in graph.by_dep["dobj"] + graph.by_dep["appos"]:
+        head = graph.heads[token]
+        if is_date_phrase(graph, token) and not is_date_phrase(graph, head):
+            verb = graph.heads[head] if graph.deps[head] == "dobj" else head
+            graph.attach(token, "npadvmod", verb)
+
+
+def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
+    """Mayor arrested in inquiry: a verb that needs an object and has none is passive."""
+    for token in list(graph.by_dep["nsubj"]):
+        verb = graph.heads[token]
+        if graph.tags[verb] not in ("VBD", "VBN") or graph.deps[verb] not in (
+            "ROOT",
+            "ccomp",
+            "conj",
+        ):
+            continue
+        if graph.child(verb, _COMPLEMENTS) is not None or graph.child(verb, ("prt",)) is not None:
+            continue
+        by_agent = graph.child(verb, ("agent",)) is not None
+        needs_object = lexicon.intransitive_share(graph.lemmas[verb]) < _NEEDS_OBJECT
+        if (by_agent or needs_object) and lexicon.is_participle(graph.lower(verb)):
+            if graph.lemmas[verb] not in ("be", "have", "do", "say") and token < verb:
+                graph.attach(token, "nsubjpass")
+
+
+def join_particles(graph: SentenceGraph) -> None:
+    """Vostrand snapped up Telda, and took the airport over: snap_up and take_over."""
+    for token in sorted(graph.by_dep["prt"] + graph.by_dep["prep"] + graph.by_dep["advmod"]):
+        verb, particle = graph.heads[token], graph.lemmas[token]
+        if particle not in grammar.PARTICLES or graph.pos[verb] != VERB or token < verb:
+            continue
+        if "_" in graph.lemmas[verb] or graph.lemmas[verb] == "be":
+            continue
+        known = grammar.is_particle_verb(graph.lemmas[verb], particle)
+        noun = graph.child(token, ("pobj",))
+        if noun is None:
+            joins = known or graph.deps[token] == "prt"
+        else:
+            has_object = graph.child(verb, ("dobj", "nsubjpass")) is not None
+            joins = known and token == verb + 1 and not has_object
+        if joins:
+            graph.lemmas[verb] += f"_{particle}"
+            graph.attach(token, "prt")
+            for child in list(graph.children[token]):
+                graph.attach(child, "dobj" if child == noun else graph.deps[child], verb)
+
+
+REPAIRS = (
+    treat_heads_of_objects_as_verbs,
+    treat_arguments_as_nouns,
+    read_participles_as_verbs,
+    separate_times_from_objects,
+    join_particles,
+    restore_dropped_passive_auxiliary,
+)
+
+
+def repair(graph: SentenceGraph) -> None:
+    for each in REPAIRS:
+        each(graph)
