@@ -1,0 +1,114 @@
+"""Make text as people save it look like the text that the parser was trained on.
+
+Everything here works on chunks, the runs of characters between white space, so line breaks and
+runs of spaces never reach the parser, and every token keeps its place in the text as given.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from kb import lexicon
+
+MAX_HEADLINE_WORDS = 30
+# The tokenizer's time grows with the square of a chunk's length. A longer one is one token.
+MAX_CHUNK = 100
+
+REPLACEMENTS = {
+    **dict.fromkeys("‘’‚‛ʼ", "'"),
+    **dict.fromkeys("“”„‟«»", '"'),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"},
+}
+INVISIBLE = "\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f"
+EMOJI = "\u203c\u2049\u20e3\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
+CONTROL = "\x00-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufffc"
+IS_INVISIBLE = re.compile(f"[{INVISIBLE}]").match
+IS_GAP = re.compile(f"[{EMOJI}{CONTROL}]").match
+
+# Title Case leaves these words in lower case.
+MINOR_WORDS = frozenset(
+    "a about after against amid an and as at before but by for from in into nor of off on onto or "
+    "out over per than the to under up v vs via with".split()
+)
+LETTERS = re.compile(r"[^\W\d_]+")
+# A word, but not the ending in "Telda's", nor a letter of "U.S." or "B2B".
+WORD = re.compile(r"(?<![\w.&])[^\W\d_]+(?![\w&]|\.\w)")
+
+
+def clean_chunk(chunk: str) -> tuple[str, Sequence[int], Sequence[int]]:
+    """The clean text, and where in the chunk each of its characters starts and ends.
+
+    Accents are composed and quotes straightened. Emoji and invisible characters go, though an
+    emoji between two words leaves a space.
+    """
+    if chunk.isascii() and chunk.isprintable():
+        return chunk, range(len(chunk)), range(1, len(chunk) + 1)
+    letters: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    gap = False
+    for place, character in enumerate(chunk):
+        if IS_INVISIBLE(character):
+            continue
+        if IS_GAP(character):
+            gap = True
+            continue
+        start, text = place, REPLACEMENTS.get(character, character)
+        if letters and gap and text[0].isalnum() and letters[-1] not in "\"'([$":
+            text = " " + text
+        elif letters and unicodedata.combining(character):
+            start, text = starts.pop(), letters.pop() + text
+            ends.pop()
+        gap = False
+        for letter in unicodedata.normalize("NFC", text):
+            letters.append(letter)
+            starts.append(start)
+            ends.append(place + 1)
+    return "".join(letters), starts, ends
+
+
+def split_chunks(passage: str) -> list[str]:
+    """The chunks of a passage, each as long as it was, with a headline in ordinary case."""
+    chunks = passage.split()
+    if len(chunks) < 2:
+        return chunks
+    shouted = passage.isupper()
+    if not shouted and not _is_title(chunks):
+        return chunks
+    first = next((number for number, chunk in enumerate(chunks) if LETTERS.search(chunk)), 0)
+    return [_restore_case(chunk, shouted, number == first) for number, chunk in enumerate(chunks)]
+
+
+def _is_title(chunks: list[str]) -> bool:
+    """ "Former Mayor Arrested in Bribery Inquiry", but not "Norvik bought Telda"."""
+    if len(chunks) > 2 * MAX_HEADLINE_WORDS:
+        return False
+    capitals = 0
+    for chunk in chunks:
+        word = LETTERS.search(chunk)
+        if word is None or word[0] in MINOR_WORDS or chunk[: word.start()][-1:].isdigit():
+            continue
+        if word[0].islower():
+            return False
+        capitals += 1
+    return 2 <= capitals <= MAX_HEADLINE_WORDS
+
+
+def _restore_case(chunk: str, shouted: bool, first: bool) -> str:
+    def restore(match: re.Match[str]) -> str:
+        word, lower = match[0], match[0].lower()
+        before = chunk[: match.start()]
+        opens = not any(map(str.isalpha, before))
+        if len(lower) != len(word) or word in ("I", "US") or (word[1:].isupper() and not shouted):
+            return word
+        if not opens and (before[-1] in "'’" or unicodedata.combining(before[-1])):
+            return lower if shouted and (len(word) <= 2 or before[-1] not in "'’") else word
+        accented = any(map(unicodedata.combining, chunk[match.end() :][:1]))
+        if not accented and lexicon.is_common_word(lower):
+            return word[0] + lower[1:] if first and opens else lower
+        # A short unknown word in capitals is more often an acronym than a name.
+        is_name = len(word) > 3 or accented or not word.isascii()
+        return word[0] + lower[1:] if shouted and is_name else word
+
+    return WORD.sub(restore, chunk) if len(chunk) <= MAX_CHUNK else chunk
