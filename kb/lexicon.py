@@ -39,8 +39,8 @@ def _tables() -> dict[str, Any]:
 
 
 @cache
-def _names() -> frozenset[str]:
-    return frozenset(_tables()["names"])
+def _word_set(name: str) -> frozenset[str]:
+    return frozenset(_tables()[name])
 
 
 def frequency(word: str, pos: str) -> int:
@@ -77,7 +77,7 @@ def guess_lemma(word: str, pos: str) -> str:
     prefix, hyphen, last = word.rpartition("-")
     if prefix and last:
         return prefix + hyphen + guess_lemma(last, pos)
-    if word in _names() or word in FUNCTION_WORDS or frequency(word, "a"):
+    if word in _word_set("names") or word in FUNCTION_WORDS or frequency(word, "a"):
         return word
     stem = _UNKNOWN_ENDING[pos].sub("", word)
     if pos == "v" and stem != word and not word.endswith("s"):
@@ -96,7 +96,7 @@ def lemma(word: str, tag: str) -> str:
             return word
         return known_lemma(word, "v", tag in ("VBD", "VBN")) or guess_lemma(word, "v")
     if tag.startswith("NNP"):
-        return word if word in _names() else known_lemma(word, "n") or word
+        return word if word in _word_set("names") else known_lemma(word, "n") or word
     return guess_lemma(word, "n") if tag.startswith("NN") else word
 
 
@@ -135,6 +135,11 @@ def is_participle(word: str) -> bool:
 def intransitive_share(verb: str) -> float:
     """Roughly how often a verb has no object: 0 for "arrest", 1 for "die"."""
     return _tables()["intransitive"].get(verb, 0.25)
+
+
+def is_set_phrase(modifier: str, noun: str) -> bool:
+    """Whether two words name one thing, and no event: "cardiac arrest", "acquired taste"."""
+    return f"{modifier} {noun}" in _word_set("set_phrases")
 
 
 @cache

@@ -38,9 +38,17 @@ POSSESSED_BY_OBJECT = words(
     "arrest kill murder assassinate execute capture release dismiss appoint elect convict indict "
     "detain deport extradite abduct kidnap injure nominate promote remove destroy defeat sentence "
     "imprison prosecute acquit rescue bury expel suspend impeach fire hire shoot slay oust "
-    "transfer replace sell treat create construct close develop discover publish"
+    "transfer replace buy sell treat create construct close develop discover publish"
 )
 # "an attack on the town" attacks the town.
 OBJECT_AFTER_ON = words("attack assault raid strike ban impact influence bomb ambush tax effect")
 # "a Paris-based firm"
 HYPHEN_RELATIONS = {"base": "in", "bear": "in", "relate": "to", "associate": "with", "link": "to"}
+# "charged with murder": the one charged murders.
+LIGHT_PHRASES = frozenset(
+    tuple(phrase.split("_"))
+    for phrase in words(
+        "charge_with accuse_of convict_of suspect_of guilty_of responsible_for blame_for agree_to "
+        "participate_in involve_in engage_in confess_to"
+    )
+)

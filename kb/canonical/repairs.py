@@ -20,6 +20,26 @@ def treat_arguments_as_nouns(graph: SentenceGraph) -> None:
                 graph.pos[token] = NOUN
 
 
+def read_noun_with_auxiliary_as_verb(graph: SentenceGraph) -> None:
+    """Will the minister resign? The parser sees a kind of "resign", and not its subject."""
+    for token in graph.by_dep["aux"]:
+        verb = graph.heads[token]
+        if graph.pos[verb] == NOUN and lexicon.known_lemma(graph.lower(verb), VERB):
+            graph.retag(verb, "VBG" if graph.lower(verb).endswith("ing") else "VB")
+            if token < verb - 1 and graph.deps[verb - 1] == "compound":
+                for child in [each for each in graph.children[verb] if token < each < verb - 1]:
+                    graph.attach(child, graph.deps[child], verb - 1)
+                graph.attach(verb - 1, "nsubj", verb)
+
+
+def rejoin_name_taken_for_adverb(graph: SentenceGraph) -> None:
+    """Stavely Retail bought it: a first word that is not English is part of the name after it."""
+    if graph.deps[0] == "advmod" and len(graph.words) > 2 and graph.is_name(1):
+        if not lexicon.is_common_word(graph.lower(0)) and 0 not in graph.ancestors(1):
+            graph.retag(0, "NNP")
+            graph.attach(0, "compound", graph.heads[1] if graph.deps[1] == "compound" else 1)
+
+
 def treat_heads_of_objects_as_verbs(graph: SentenceGraph) -> None:
     """Farmers sue seed company: what has an object is a verb, whatever its tag."""
     for token in graph.by_dep["dobj"] + graph.by_dep["auxpass"]:
@@ -58,6 +78,8 @@ def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
             continue
         if graph.child(verb, _COMPLEMENTS) is not None or graph.child(verb, ("prt",)) is not None:
             continue
+        if graph.lower(verb + 1) in ("and", "or"):
+            continue
         by_agent = graph.child(verb, ("agent",)) is not None
         needs_object = lexicon.intransitive_share(graph.lemmas[verb]) < _NEEDS_OBJECT
         if (by_agent or needs_object) and lexicon.is_participle(graph.lower(verb)):
@@ -75,6 +97,9 @@ def join_particles(graph: SentenceGraph) -> None:
             continue
         known = grammar.is_particle_verb(graph.lemmas[verb], particle)
         noun = graph.child(token, ("pobj",))
+        if noun is not None and known and is_date_phrase(graph, noun):
+            graph.attach(noun, "npadvmod", verb)
+            noun = None
         if noun is None:
             joins = known or graph.deps[token] == "prt"
         else:
@@ -88,6 +113,8 @@ def join_particles(graph: SentenceGraph) -> None:
 
 
 REPAIRS = (
+    read_noun_with_auxiliary_as_verb,
+    rejoin_name_taken_for_adverb,
     treat_heads_of_objects_as_verbs,
     treat_arguments_as_nouns,
     read_participles_as_verbs,

@@ -77,6 +77,8 @@ def read_modifiers_as_predicates(graph: SentenceGraph) -> None:
     """The arrested journalist, the losing party, a dead man, a murder victim."""
     for token in graph.by_dep["amod"]:
         noun = graph.heads[token]
+        if lexicon.is_set_phrase(graph.lower(token), graph.lemmas[noun]):
+            continue
         if graph.pos[token] == ADJECTIVE or graph.tags[token] == "VBG":
             graph.link(token, SUBJECT, noun)
         elif graph.pos[token] == VERB:
@@ -148,7 +150,7 @@ def controller_of_gerund(graph: SentenceGraph, verb: int) -> list[int]:
     """After buying Telda, Norvik thanked the constables for arresting the burglar."""
     preposition, governor = preposition_of(graph, graph.heads[verb])
     if graph.pos[governor] == NOUN:
-        return _holders(graph, governor)
+        return holders(graph, governor)
     objects = graph.arguments(governor, OBJECT)
     if objects and preposition in ("for", "of", "from", "into", "with"):
         return objects
@@ -160,10 +162,10 @@ def controller_through_noun(graph: SentenceGraph, verb: int) -> list[int]:
     if not is_infinitive(graph, verb):
         return []
     noun = graph.heads[verb]
-    return [noun] if graph.lemmas[noun] in lexicon.noun_class("person") else _holders(graph, noun)
+    return [noun] if graph.lemmas[noun] in lexicon.noun_class("person") else holders(graph, noun)
 
 
-def _holders(graph: SentenceGraph, noun: int) -> list[int]:
+def holders(graph: SentenceGraph, noun: int) -> list[int]:
     """Whose plan, offer or charge it is."""
     for _ in range(3):
         if owners := graph.arguments(noun, tree.POSSESSOR) + graph.arguments(noun, "by"):

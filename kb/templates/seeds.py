@@ -19,15 +19,12 @@ ENTAILS_TABLE = "entails"
 def read_seeds(source: SeedSource) -> Seeds:
     """Read a seed, a list of seeds, a mapping of event names to seeds, or a TOML file of them.
 
-    A seed with no event name is named after its predicate.
+    A seed with no event name is an event of its own, named by its text.
     """
     if isinstance(source, PathLike) or (isinstance(source, str) and source.endswith(".toml")):
         return _read_file(Path(source))
     if not isinstance(source, Mapping):
-        named: dict[str, list[Template]] = {}
-        for template in _templates("seeds", source):
-            named.setdefault(template.predicate, []).append(template)
-        source = named
+        source = {template.text: template for template in _templates("seeds", source)}
     seeds = {
         str(name): _templates(name, value)
         for name, value in source.items()

@@ -51,6 +51,7 @@ def derive_lexicon(wordnet: WordNet) -> dict[str, Any]:
         "irregular": {pos: wordnet.irregular[pos] for pos in "nv"},
         "classes": _classes(wordnet, [*frequency["n"], *names]),
         "intransitive": {verb: _intransitive_share(wordnet, verb) for verb in frequency["v"]},
+        "set_phrases": _set_phrases(wordnet),
         "event_nouns": _derivations(wordnet, frequency["n"], "n", EVENT_FILES),
         "agent_nouns": _derivations(wordnet, frequency["n"], "n", {PERSON_FILE}),
         "verbal_adjectives": _derivations(wordnet, frequency["a"], "a", {0}),
@@ -73,6 +74,21 @@ def _classes(wordnet: WordNet, nouns: list[str]) -> dict[str, list[str]]:
             if share >= CLASS_SHARE:
                 classes[name].append(noun)
     return classes
+
+
+def _set_phrases(wordnet: WordNet) -> list[str]:
+    """Two-word nouns, less those that are a kind of their head's main sense ("bomb attack")."""
+    phrases = []
+    for (phrase, pos), synsets in wordnet.senses.items():
+        first, _, head = phrase.partition("_")
+        if pos != "n" or not (_WORD.fullmatch(first) and (head, "n") in wordnet.senses):
+            continue
+        main_sense = wordnet.senses[head, "n"][0]
+        is_participle = first.endswith(("ed", "ing"))
+        is_figurative = main_sense not in wordnet.ancestors(synsets[0])
+        if is_participle or (is_figurative and main_sense.lexicographer_file in EVENT_FILES):
+            phrases.append(f"{first} {head}")
+    return phrases
 
 
 def _intransitive_share(wordnet: WordNet, verb: str) -> float:

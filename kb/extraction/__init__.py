@@ -1,0 +1,6 @@
+"""Finding a seed's arguments in text, through the templates that entail it."""
+
+from kb.extraction.events import Argument, Event, Trigger
+from kb.extraction.extractor import Extractor
+
+__all__ = ["Argument", "Event", "Extractor", "Trigger"]
