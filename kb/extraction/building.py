@@ -1,0 +1,41 @@
+"""From seeds and a knowledge base to an extractor."""
+
+import logging
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from kb.extraction.extractor import Extractor
+from kb.extraction.types import WordList
+from kb.settings import Settings
+from kb.templates import SeedSource, read_seeds
+
+if TYPE_CHECKING:
+    from kb.knowledge import KnowledgeBase
+
+log = logging.getLogger(__name__)
+_MOST_HINTS = 5
+
+
+def build_extractor(
+    knowledge: "KnowledgeBase",
+    source: SeedSource,
+    *,
+    types: Mapping[str, WordList] | None = None,
+    complete: bool = False,
+    model: str | None = None,
+    **fields: Any,
+) -> Extractor:
+    """`types` names users' word lists, and `fields` are those of `Settings`."""
+    seeds, settings = read_seeds(source), Settings(**fields)
+    every = [seed for templates in seeds.values() for seed in templates]
+    rows = knowledge.expand_all(every, settings)
+    unknown = [seed for seed, own in zip(every, rows, strict=True) if not own[-1].depth]
+    for seed in unknown[:_MOST_HINTS] if settings.depth and settings.top else ():
+        if near := knowledge.suggest(seed):
+            log.info(f'The graph has no rules for "{seed}". It knows: {"; ".join(near)}.')
+    remaining = iter(rows)
+    expansions = {event: [next(remaining) for _ in own] for event, own in seeds.items()}
+    rejected = [(v.premise, v.hypothesis) for v in knowledge.verdicts() if not v.accepted]
+    return Extractor(
+        seeds, expansions, settings, types=types, complete=complete, model=model, rejected=rejected
+    )
