@@ -1,0 +1,215 @@
+"""The best premises of every hypothesis under a measure, without the matrix of all pairs.
+
+For one hypothesis at a time, its fillers lead to every template that shares one, and the two sums
+of an `Overlap` gather in arrays that stay in the cache. One vectorised sweep turns them into
+scores, and another keeps the best.
+"""
+
+import functools
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from scipy.sparse import csr_array
+
+from kb.progress import progress
+from kb.workers import count_jobs, map_shards
+from loaders.measures import Measure, Overlap
+
+HYPOTHESES_IN_A_TASK = 1000
+# A filler of more than this share of the templates is added as a whole vector, not cell by cell.
+DENSE_SHARE = 0.2
+_SCAN = 64
+
+_compiled = functools.partial(numba.njit, nogil=True, error_model="numpy")
+
+
+class Scored(NamedTuple):
+    """Pairs of templates by their numbers. `swapped` says that X and Y change places."""
+
+    premise: np.ndarray
+    hypothesis: np.ndarray
+    swapped: np.ndarray
+    score: np.ndarray
+
+    def take(self, chosen: np.ndarray) -> "Scored":
+        return Scored(*(column[chosen] for column in self))
+
+
+def best_premises(
+    weights: csr_array,
+    measure: Measure,
+    top: int,
+    *,
+    arity: int = 1,
+    slots: int = 1,
+    hypotheses: Sequence[int] | np.ndarray | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Scored:
+    """The `top` premises of each hypothesis, or of those chosen, best first and ties in order.
+
+    `weights` are positive, in rows as `Statistics` has them. With two `slots`, a binary rule's
+    score is the geometric mean of its variables' scores; with one, only its first row counts.
+    """
+    every = np.arange(weights.shape[0] // arity)
+    chosen = every if hypotheses is None else every[np.asarray(hypotheses, np.int64)]
+    tasks = np.array_split(chosen, len(chosen) // HYPOTHESES_IN_A_TASK + 1)
+    search = _Search(weights, measure, top, arity, slots)
+    done = map_shards(search, tasks, jobs, scheduler) if scheduler else _map(search, tasks, jobs)
+    parts = []
+    with closing(done), progress("Scoring", len(chosen)) as advance:
+        for task, part in zip(tasks, done, strict=True):
+            parts.append(part)
+            advance(len(task))
+    return Scored(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def overlaps(weights: csr_array, premises: np.ndarray, hypotheses: np.ndarray) -> Overlap:
+    """The overlap of given pairs of rows. It is fastest when equal hypotheses stand together.
+
+    For binary templates p and h, rows (2p + swapped, 2h) are one slot and the other is
+    (2p + 1 - swapped, 2h + 1). A row with no weights has totals of 0.
+    """
+    premises, hypotheses = np.asarray(premises, np.int64), np.asarray(hypotheses, np.int64)
+    totals = weights.sum(axis=1, dtype=np.float64)
+    sizes = totals[premises], totals[hypotheses]
+    return Overlap(*_pair_sums(_arrays(weights), weights.shape[1], premises, hypotheses), *sizes)
+
+
+def _map(search: "_Search", tasks: list[np.ndarray], jobs: int | None) -> Any:
+    """Compiled code lets go of the interpreter's lock, so threads can share one matrix."""
+    threads = ThreadPoolExecutor(count_jobs(jobs))
+    try:
+        yield from threads.map(search, tasks)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _arrays(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Unsigned indexes spare compiled code its test for negative ones."""
+    bounds, columns = matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
+    return bounds, columns, matrix.data.astype(np.float32, copy=False)
+
+
+class _Search:
+    def __init__(self, weights: csr_array, measure: Measure, top: int, arity: int, slots: int):
+        self.measure, self.arity, self.slots = measure, arity, slots
+        self.top = min(top, weights.shape[0])
+        self.totals = weights.sum(axis=1, dtype=np.float64).astype(np.float32)
+        by_filler = weights.T.tocsr()
+        self.by_template, self.by_filler = _arrays(weights), _arrays(by_filler)
+        common = np.flatnonzero(np.diff(by_filler.indptr) > DENSE_SHARE * weights.shape[0])
+        self.dense = by_filler[common].toarray().astype(np.float32, copy=False)
+        self.dense_rows = np.full(weights.shape[1], -1, np.int32)
+        self.dense_rows[common] = np.arange(len(common))
+
+    def __call__(self, hypotheses: np.ndarray) -> Scored:
+        sweep, size = _sweep(self.measure), len(self.totals)
+        shared = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        scores = tuple(np.zeros((self.slots, size), np.float32))
+        premises = np.zeros((len(hypotheses), self.top), np.int32)
+        best = np.zeros((len(hypotheses), self.top), np.float32)
+        for place, first in enumerate((hypotheses * self.arity).tolist()):
+            for row, own in enumerate(scores, first):
+                _gather(self.by_template, self.by_filler, self.dense, self.dense_rows, row, *shared)
+                sweep(*shared, self.totals, self.totals[row], own)
+            if self.slots == 2:
+                _combine_slots(*scores)
+            scores[0][first] = 0
+            _keep_best(scores[0], premises[place], best[place])
+        found = best > 0
+        rows, owners = premises[found], np.repeat(hypotheses.astype(np.int32), found.sum(axis=1))
+        # Rounding can carry a sum of all a row's weights past their total.
+        return Scored(rows // self.arity, owners, rows % self.arity == 1, best[found].clip(max=1))
+
+
+@_compiled(cache=True)
+def _gather(
+    by_template: Any,
+    by_filler: Any,
+    dense: np.ndarray,
+    dense_rows: np.ndarray,
+    row: int,
+    premise_shared: np.ndarray,
+    hypothesis_shared: np.ndarray,
+) -> None:
+    """Add up, for every row, the weights that it and this row have on their common fillers."""
+    bounds, fillers, own_weights = by_template
+    filler_bounds, premises, weights = by_filler
+    for cell in range(bounds[row], bounds[row + 1]):
+        filler, own = fillers[cell], own_weights[cell]
+        if dense_rows[filler] >= 0:
+            vector = dense[dense_rows[filler]]
+            for premise in range(len(vector)):
+                premise_shared[premise] += vector[premise]
+                hypothesis_shared[premise] += own if vector[premise] > 0 else np.float32(0)
+        else:
+            for other in range(filler_bounds[filler], filler_bounds[filler + 1]):
+                premise = premises[other]
+                premise_shared[premise] += weights[other]
+                hypothesis_shared[premise] += own
+
+
+@functools.cache
+def _sweep(measure: Measure) -> Callable[..., None]:
+    """Compile a loop that scores every premise, and clears the sums for the next hypothesis."""
+    compiled = _compiled(measure)
+
+    @_compiled
+    def sweep(premise_shared: Any, hypothesis_shared: Any, totals: Any, own: Any, out: Any) -> None:
+        for row in range(len(out)):
+            score = compiled(Overlap(premise_shared[row], hypothesis_shared[row], totals[row], own))
+            out[row] = score if premise_shared[row] > 0 else 0
+            premise_shared[row] = hypothesis_shared[row] = 0
+
+    return sweep
+
+
+@_compiled(cache=True)
+def _combine_slots(for_x: np.ndarray, for_y: np.ndarray) -> None:
+    """A premise whose one row answers to X has its other row answer to Y."""
+    for template in range(len(for_x) // 2):
+        x, y = 2 * template, 2 * template + 1
+        for_x[x], for_x[y] = np.sqrt(for_x[x] * for_y[y]), np.sqrt(for_x[y] * for_y[x])
+
+
+@_compiled(cache=True)
+def _keep_best(scores: np.ndarray, rows: np.ndarray, best: np.ndarray) -> None:
+    """Insert the highest scores into `best`, which starts as zeros, and their places in `rows`."""
+    for start in range(0, len(scores), _SCAN):
+        stretch, least, better = scores[start : start + _SCAN], best[-1], np.int32(0)
+        # Most stretches hold nothing better, which a loop without branches finds out quickly.
+        for offset in range(len(stretch)):
+            better += stretch[offset] > least
+        for offset in range(len(stretch) if better else 0):
+            score, place = stretch[offset], len(best) - 1
+            if score > best[place]:
+                while place and best[place - 1] < score:
+                    best[place], rows[place] = best[place - 1], rows[place - 1]
+                    place -= 1
+                best[place], rows[place] = score, start + offset
+
+
+@_compiled(cache=True)
+def _pair_sums(by_template: Any, width: int, premises: np.ndarray, hypotheses: np.ndarray) -> Any:
+    bounds, fillers, weights = by_template
+    premise_shared, hypothesis_shared = np.zeros(len(premises)), np.zeros(len(premises))
+    spread, start, end = np.zeros(width, np.float32), 0, 0
+    for pair, row in enumerate(hypotheses):
+        if pair == 0 or row != hypotheses[pair - 1]:
+            for cell in range(start, end):
+                spread[fillers[cell]] = 0
+            start, end = bounds[row], bounds[row + 1]
+            for cell in range(start, end):
+                spread[fillers[cell]] = weights[cell]
+        left = right = 0.0
+        for cell in range(bounds[premises[pair]], bounds[premises[pair] + 1]):
+            own = spread[fillers[cell]]
+            left += weights[cell] * (own > 0)
+            right += own
+        premise_shared[pair], hypothesis_shared[pair] = left, right
+    return premise_shared, hypothesis_shared
