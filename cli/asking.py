@@ -1,0 +1,70 @@
+"""kb template, kb expand and kb check."""
+
+import logging
+
+import click
+
+from kb.settings import Settings
+
+from .options import db_option, format_option, print_rows, settings_options
+
+log = logging.getLogger("kb")
+
+
+@click.command()
+@click.argument("text")
+def template(text: str) -> None:
+    """Print the key of a template: its one text in the graph.
+
+    \b
+      kb template "Y was acquired by X"
+    """
+    from kb.templates import read_template
+
+    click.echo(read_template(text).key)
+
+
+@click.command()
+@click.argument("seed")
+@settings_options
+@db_option
+@format_option()
+def expand(seed: str, settings: Settings, db: str | None, output_format: str) -> None:
+    """List the templates that entail a seed, each with its best chain of rules.
+
+    \b
+      kb expand "{buyer} acquire {company}"
+    """
+    from kb.knowledge import connect
+    from kb.templates import read_template
+
+    read_template(seed)
+    with connect(db) as knowledge:
+        (rows,) = knowledge.expand_all([seed], settings)
+        if settings.depth and not any(row.depth for row in rows):
+            log.info(knowledge.why_no_rules(seed))
+    columns = ["template", "confidence", "depth", "chain"]
+    print_rows((row.to_dict() for row in rows), columns, output_format)
+
+
+@click.command()
+@click.argument("premise")
+@click.argument("hypothesis")
+@settings_options
+@db_option
+@format_option()
+def check(
+    premise: str, hypothesis: str, settings: Settings, db: str | None, output_format: str
+) -> None:
+    """Say whether one template entails another, and by which chain.
+
+    The confidence is 0 when no chain is found.
+
+    \b
+      kb check "X buy Y" "X acquire Y"
+    """
+    from kb.knowledge import connect
+
+    with connect(db) as knowledge:
+        row = knowledge.check_all([(premise, hypothesis)], settings)[0].to_dict()
+    print_rows([row], list(row), output_format)

@@ -1,0 +1,117 @@
+"""From a seed to the templates that entail it, and whether one template entails another."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from kb.settings import Settings
+from kb.store.chains import Chain, Chains, Pair, best_chains, chains_between
+from kb.store.engine import Engine
+from kb.templates import Template, read_rule, read_template
+from kb.verdicts import rejected_pairs, stored_rulings, unary_sides, without_rejected_roles
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """A template that entails a seed or one of its projections.
+
+    `roles` are the seed's variables in the order of the key's X and Y. `chain` holds keys, from
+    this template to the seed or its projection.
+    """
+
+    key: str
+    roles: tuple[str, ...]
+    confidence: float
+    depth: int
+    chain: tuple[str, ...]
+
+    @cached_property
+    def template(self) -> str:
+        """The text with the seed's own variables."""
+        return read_template(self.key).renamed(self.roles).text
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "template": self.template,
+            "confidence": self.confidence,
+            "depth": self.depth,
+            "chain": list(self.chain),
+        }
+
+
+@dataclass(frozen=True)
+class Check:
+    """How one template entails another. With no chain, the confidence is 0 and this is false.
+
+    Where it goes by a unary chain for each variable, `chain` is the weaker of the two.
+    """
+
+    confidence: float = 0.0
+    chain: tuple[str, ...] = ()
+    second_chain: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.chain)
+
+    def to_dict(self) -> dict[str, Any]:
+        second = {"second_chain": list(self.second_chain)} if self.second_chain else {}
+        return {"confidence": self.confidence, "chain": list(self.chain), **second}
+
+
+def expand_all(
+    engine: Engine, seeds: Sequence[Template], settings: Settings
+) -> list[list[Expansion]]:
+    """Each seed's rows: itself and its projections, then binary and unary premises, best first."""
+    projections = [seed.projections() for seed in seeds]
+    chains = chains_into(engine, (each.key for group in projections for each in group), settings)
+    return [_rows(seed, group, chains) for seed, group in zip(seeds, projections, strict=True)]
+
+
+def chains_into(engine: Engine, keys: Iterable[str], settings: Settings) -> Chains:
+    """The best chain from every premise into each key, as the rules and the verdicts allow."""
+    rulings = stored_rulings(engine)
+    chains = best_chains(engine, keys, settings, rejected_pairs(rulings))
+    return without_rejected_roles(chains, rulings)
+
+
+def _rows(seed: Template, projections: Iterable[Template], chains: Chains) -> list[Expansion]:
+    rows = [Expansion(seed.key, seed.variables, 1.0, 0, (seed.key,))] if seed.arity > 2 else []
+    for projection in projections:
+        for (key, swapped), chain in chains[projection.key].items():
+            roles = projection.variables[::-1] if swapped else projection.variables
+            depth = len(chain.steps) - 1
+            rows.append(Expansion(key, roles, round(chain.confidence, 12), depth, chain.keys))
+    own = [row for row in rows if not row.depth]
+    return own + sorted(
+        (row for row in rows if row.depth),
+        key=lambda row: (-len(row.roles), -row.confidence, row.depth, row.key, row.roles),
+    )
+
+
+def check_all(engine: Engine, pairs: Iterable[tuple[str, str]], settings: Settings) -> list[Check]:
+    """For each premise and hypothesis, the better of a chain of its own and two unary chains."""
+    rules = [read_rule(premise, hypothesis) for premise, hypothesis in pairs]
+    rulings = stored_rulings(engine)
+    sides = {rule: unary_sides(rule) for rule in rules}
+    wanted = [pair[:2] for rule, both in sides.items() for pair in (rule, *both)]
+    chains = chains_between(engine, wanted, settings, rejected_pairs(rulings))
+    binary = {rule[1]: chains[rule[1]] for rule, both in sides.items() if both}
+    chains |= without_rejected_roles(binary, rulings)
+
+    def find(pair: Pair) -> Chain | None:
+        premise, hypothesis, swapped = pair
+        return chains[hypothesis].get((premise, swapped))
+
+    def check(rule: Pair) -> Check:
+        if rulings.get(rule) is False:
+            return Check()
+        ways = []
+        if direct := find(rule):
+            ways.append(Check(round(direct.confidence, 12), direct.keys))
+        if len(both := [chain for side in sides[rule] if (chain := find(side))]) == 2:
+            stronger, weaker = sorted(both, key=Chain.order)
+            ways.append(Check(round(weaker.confidence, 12), weaker.keys, stronger.keys))
+        return max(ways, key=lambda way: way.confidence, default=Check())
+
+    return [check(rule) for rule in rules]

@@ -1,0 +1,9 @@
+// The fillers that both sides of a rule share, which are the evidence for it.
+MATCH (:Template {text: $premise})<-[first:FILLS]-(argument:Argument)
+MATCH (argument)-[second:FILLS]->(:Template {text: $hypothesis})
+WHERE first.version = second.version
+MATCH (base:RuleBase) WHERE base.version = first.version
+RETURN argument.text AS filler, first.variable AS in_premise, second.variable AS in_hypothesis,
+       first.count AS premise_count, second.count AS hypothesis_count,
+       first.pmi + second.pmi AS pmi, base.name AS source
+ORDER BY pmi DESC, filler, in_premise, in_hypothesis, source
