@@ -7,8 +7,10 @@ TRANSPARENT_HEADS = words(
     "dozen hundred thousand million score ten number group couple pair handful lot series kind "
     "type sort variety range majority minority most many much few several half part portion "
     "piece bunch crowd team total rest set host string amount percent pct % batch collection "
-    "fragment form dose member gang band troop column convoy trove list cache wave case episode"
+    "fragment form dose gang band troop column convoy trove list cache wave case episode"
 )
+# To buy "a stake in Telda" or "shares of Telda" is to buy Telda, in part.
+HOLDINGS = words("stake shareholding holding share stock interest asset")
 # "urged Darrow to resign": Darrow resigns.
 OBJECT_CONTROL = words(
     "urge ask tell order force allow enable permit encourage persuade convince help lead cause "

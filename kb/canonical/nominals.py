@@ -8,6 +8,7 @@ from kb.canonical import classes
 from kb.canonical.graph import SentenceGraph
 from kb.canonical.relations import preposition_of
 from kb.canonical.sharing import surface_subjects
+from kb.canonical.times import is_time
 from kb.templates import tree
 from kb.templates.tree import OBJECT, SUBJECT, VERB
 
@@ -61,9 +62,13 @@ def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[
     for relation, token in own:
         if relation == tree.POSSESSOR and doers and graph.tags[token] == "PRP$":
             continue
-        if relation in roles:
+        if relation in roles and is_time(graph, token):
+            yield tree.TIME, token, relation
+        elif relation in roles:
             yield roles[relation], token, relation
-        if relation == tree.MODIFIER:
+        if relation == tree.MODIFIER and is_time(graph, token):
+            yield tree.TIME, token, relation
+        elif relation == tree.MODIFIER and graph.deps[noun] != "compound":
             acts = intransitive or bool(object_after) or "of" in relations
             if graph.is_name(token) or _is_agent(graph, token):
                 yield SUBJECT if acts else OBJECT, token, relation

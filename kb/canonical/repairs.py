@@ -66,6 +66,14 @@ def separate_times_from_objects(graph: SentenceGraph) -> None:
             graph.attach(token, "npadvmod", verb)
 
 
+def attach_company_to_stake(graph: SentenceGraph) -> None:
+    """Norvik bought a stake in Telda: the stake is in Telda, the buying is not."""
+    for token in graph.by_dep["dobj"]:
+        if graph.lemmas[token] == "stake" and graph.lower(token + 1) == "in":
+            if graph.heads[token + 1] == graph.heads[token]:
+                graph.attach(token + 1, "prep", token)
+
+
 def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
     """Mayor arrested in inquiry: a verb that needs an object and has none is passive."""
     for token in list(graph.by_dep["nsubj"]):
@@ -119,6 +127,7 @@ REPAIRS = (
     treat_arguments_as_nouns,
     read_participles_as_verbs,
     separate_times_from_objects,
+    attach_company_to_stake,
     join_particles,
     restore_dropped_passive_auxiliary,
 )

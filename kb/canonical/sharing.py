@@ -135,6 +135,11 @@ def subject_of_copula(graph: SentenceGraph, predicate: int) -> list[int]:
     return subjects
 
 
+def subject_of_result(graph: SentenceGraph, adjective: int) -> list[int]:
+    """They shot the driver dead: it is the object that ends up so."""
+    return graph.arguments(graph.heads[adjective], OBJECT)
+
+
 def controller_of_complement(graph: SentenceGraph, verb: int) -> list[int]:
     """Norvik hopes to buy Telda, and urged Darrow to resign."""
     governor = graph.heads[verb]
@@ -186,6 +191,7 @@ def holders(graph: SentenceGraph, noun: int) -> list[int]:
 _CONTROLLERS = {
     "conj": subject_of_conjunct,
     "acomp": subject_of_copula,
+    "oprd": subject_of_result,
     "xcomp": controller_of_complement,
     "advcl": controller_of_complement,
     "pcomp": controller_of_gerund,
@@ -227,7 +233,9 @@ def share_among_nouns(graph: SentenceGraph) -> None:
         word, head = preposition_of(graph, graph.heads[token])
         if word in ("such_as", "including") and (head := _listed(graph, head, token)) >= 0:
             equals[head].append(token)
-        elif word == "of" and _is_transparent(graph, head):
+        elif (word == "of" and _is_transparent(graph, head)) or _is_holding(
+            graph, head, word, token
+        ):
             equals[head].append(token)
             graph.contents[head] = token
     for head, edges in graph.edges.items() if equals else ():
@@ -251,6 +259,14 @@ def _listed(graph: SentenceGraph, head: int, example: int) -> int:
 def _is_transparent(graph: SentenceGraph, noun: int) -> bool:
     counts = graph.tags[noun] in ("CD", "DT") and not is_time(graph, noun)
     return counts or (graph.lemmas[noun] in classes.TRANSPARENT_HEADS and not graph.is_name(noun))
+
+
+def _is_holding(graph: SentenceGraph, noun: int, preposition: str, owner: int) -> bool:
+    if graph.lemmas[noun] not in classes.HOLDINGS or preposition not in ("in", "of"):
+        return False
+    measured = graph.lemmas[noun] != "interest" or graph.child(noun, ("compound", "nummod", "nmod"))
+    of_company = graph.is_name(owner) or graph.lemmas[owner] in lexicon.noun_class("org")
+    return bool(measured) and of_company and graph.pos[noun] == NOUN and not is_time(graph, owner)
 
 
 CONSTRUCTIONS = (
