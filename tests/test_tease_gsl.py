@@ -8,7 +8,7 @@ import pytest
 
 from kb.templates import Template
 from kb.templates.tree import Node
-from loaders.tease.gsl import ParseGraph, X, Y, learn_structures
+from loaders.teasing.gsl import ParseGraph, X, Y, learn_structures
 
 VARIABLES = {"X": X, "Y": Y}
 
