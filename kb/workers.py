@@ -26,6 +26,7 @@ Result = TypeVar("Result")
 # A function that starts on an item and returns a future, and how many items may be under way.
 Pool = tuple[Callable[[Any], Any], int]
 
+CONNECT_SECONDS = 10
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 WORKER = "import sys; sys.path[:] = sys.argv[1:]; from kb.workers import serve; serve()"
 
@@ -196,7 +197,7 @@ def _cluster(function: Callable[[Any], Any], address: str) -> Iterator[Pool]:
     except ImportError:
         raise SetupError("--scheduler needs Dask: pip install 'entailment-kb[dask]'") from None
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SetupError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, "

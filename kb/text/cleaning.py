@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from kb import lexicon
+from kb.grammar import FUNCTION_WORDS
 
 MAX_HEADLINE_WORDS = 30
 # The tokenizer's time grows with the square of a chunk's length. A longer one is one token.
@@ -32,8 +33,10 @@ MINOR_WORDS = frozenset(
     "out over per than the to under up v vs via with".split()
 )
 LETTERS = re.compile(r"[^\W\d_]+")
-# A word, but not the ending in "Telda's", nor a letter of "U.S." or "B2B".
-WORD = re.compile(r"(?<![\w.&])[^\W\d_]+(?![\w&]|\.\w)")
+# A word with its accents, but not a letter of "U.S.", "B2B" or "AT&T".
+WORD = re.compile(r"(?<![\w.&\u0300-\u036f])(?:[^\W\d_][\u0300-\u036f]*)++(?![\w&]|\.\w)")
+ENDINGS = frozenset("s t d m ll re ve".split())
+RARE_NOUN = 8
 
 
 def clean_chunk(chunk: str) -> tuple[str, Sequence[int], Sequence[int]]:
@@ -97,18 +100,28 @@ def _is_title(chunks: list[str]) -> bool:
 
 def _restore_case(chunk: str, shouted: bool, first: bool) -> str:
     def restore(match: re.Match[str]) -> str:
-        word, lower = match[0], match[0].lower()
-        before = chunk[: match.start()]
-        opens = not any(map(str.isalpha, before))
-        if len(lower) != len(word) or word in ("I", "US") or (word[1:].isupper() and not shouted):
+        word = match[0]
+        plain = unicodedata.normalize("NFC", word).lower()
+        if len(word.lower()) != len(word) or word in ("I", "US"):
             return word
-        if not opens and (before[-1] in "'’" or unicodedata.combining(before[-1])):
-            return lower if shouted and (len(word) <= 2 or before[-1] not in "'’") else word
-        accented = any(map(unicodedata.combining, chunk[match.end() :][:1]))
-        if not accented and lexicon.is_common_word(lower):
-            return word[0] + lower[1:] if first and opens else lower
+        if not shouted and not word[1:].islower() and len(word) > 1:
+            return word
+        before = chunk[: match.start()]
+        if len(before) > 1 and before[-1] in "'’" and plain in ENDINGS:
+            return word.lower()
+        if not _is_name(plain) and not re.match("['’]\\w{3}", chunk[match.end() :]):
+            opens = first and not LETTERS.search(before)
+            return word[0] + word[1:].lower() if opens else word.lower()
         # A short unknown word in capitals is more often an acronym than a name.
-        is_name = len(word) > 3 or accented or not word.isascii()
-        return word[0] + lower[1:] if shouted and is_name else word
+        return word[0] + word[1:].lower() if len(plain) > 3 else word
 
     return WORD.sub(restore, chunk) if len(chunk) <= MAX_CHUNK else chunk
+
+
+def _is_name(word: str) -> bool:
+    """Unknown, or only a rare noun: in a headline, "John" and "Apple" are seldom things."""
+    if not lexicon.is_common_word(word):
+        return True
+    uses = lexicon.parts_of_speech(word)
+    rare = set(uses) == {"n"} and 0 < lexicon.frequency(word, "n") == uses["n"] <= RARE_NOUN
+    return rare and word not in FUNCTION_WORDS and not lexicon.verbs_of(word)

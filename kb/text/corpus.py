@@ -38,8 +38,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         ) from None
     if newer:
         raise InputError(
-            f"{folder} has corpus format {manifest['format_version']}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade entailment-kb, or parse the text again into a new folder."
+            f"{folder} has corpus format {manifest['format_version']}, and this release reads "
+            f"up to {FORMAT_VERSION}. Upgrade entailment-kb, or parse again into a new folder."
         )
     return manifest
 

@@ -20,7 +20,8 @@ FETCH_SECONDS = 900
 ENGLISH_LABELS = frozenset(
     "ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj "
     "csubj csubjpass dative dep det dobj expl intj mark meta neg nmod npadvmod nsubj nsubjpass "
-    "nummod oprd parataxis pcomp pobj poss preconj predet prep prt punct quantmod relcl xcomp".split()
+    "nummod oprd parataxis pcomp pobj poss preconj predet prep prt punct quantmod relcl "
+    "xcomp".split()
 )
 
 
@@ -50,7 +51,7 @@ def model_meta(model: str | None = None) -> dict[str, Any]:
 
 
 def model_version(model: str | None = None) -> str:
-    """ "en_core_web_sm-3.8.0", whichever way the pipeline was named."""
+    """Such as "en_core_web_sm-3.8.0", whichever way the pipeline was named."""
     return "{lang}_{name}-{version}".format(**model_meta(model))
 
 
@@ -63,7 +64,7 @@ def known_entity_labels(model: str | None = None) -> frozenset[str]:
 
 
 def check_labels(labels: Iterable[str], source: str) -> None:
-    """Refuse parses in another scheme, such as Universal Dependencies, which nothing would match."""
+    """Refuse another scheme, such as Universal Dependencies, in which little would match."""
     if foreign := sorted(set(labels) - ENGLISH_LABELS):
         raise SetupError(
             f"{source} has dependency labels ({', '.join(foreign[:5])}) that spaCy's English "

@@ -121,11 +121,12 @@ class Encoder:
 
 
 class _Layer:
-    def __init__(self, maxout: Model, norm: Model) -> None:
-        self.width, self.pieces, inputs = maxout.get_param("W").shape
+    def __init__(self, maxout: Any, norm: Any) -> None:
+        self.width, _, inputs = maxout.get_param("W").shape
         self.weights = maxout.get_param("W").transpose(2, 1, 0).reshape(inputs, -1).copy()
-        self.bias = maxout.get_param("b").T.ravel()
-        self.gain, self.shift = norm.get_param("G"), norm.get_param("b")
+        # Repeated for each row of a block, because numpy is slow to broadcast short rows.
+        rows = (maxout.get_param("b").T.ravel(), norm.get_param("G"), norm.get_param("b"))
+        self.bias, self.gain, self.shift = (np.tile(row, (BLOCK, 1)) for row in rows)
 
     def __call__(self, vectors: np.ndarray) -> np.ndarray:
         out = np.zeros_like(vectors)
@@ -134,14 +135,16 @@ class _Layer:
             pieces = np.concatenate(window, axis=1) @ self.weights
             pieces += self.bias
             best = _maxout(pieces, self.width)
-            best -= best.mean(axis=1, keepdims=True)
-            best /= np.sqrt(np.square(best).mean(axis=1, keepdims=True) + 1e-8)
-            out[start : start + BLOCK] = best * self.gain + self.shift + window[1]
+            best -= np.einsum("ij->i", best)[:, None] / self.width
+            best *= (np.einsum("ij,ij->i", best, best)[:, None] / self.width + 1e-8) ** -0.5
+            best *= self.gain
+            best += self.shift
+            np.add(best, window[1], out=out[start : start + BLOCK])
         return out
 
 
 class Transitions:
-    """spaCy's own parser or entity recogniser, which makes every move. Only the scores come from here."""
+    """spaCy's own parser or entity recogniser makes every move. Only the scores come from here."""
 
     def __init__(self, component: Any) -> None:
         self.component = component
@@ -150,15 +153,15 @@ class Transitions:
         self.resize = resize.get_param("W").T.copy(), resize.get_param("b")
 
         # A vector gains a last column, which is 1 for a missing token and selects its padding.
-        _, self.width, self.pieces, _ = lower.get_param("W").shape
+        _, self.width, pieces, _ = lower.get_param("W").shape
         weights = np.concatenate((lower.get_param("W"), lower.get_param("pad")[0, ..., None]), 3)
-        self.lower = weights.transpose(0, 3, 2, 1).reshape(-1, self.pieces * self.width).copy()
+        self.lower = weights.transpose(0, 3, 2, 1).reshape(-1, pieces * self.width).copy()
         self.lower_bias = lower.get_param("b").T.ravel()
         self.upper, self.upper_bias = upper.get_param("W").T.copy(), upper.get_param("b").copy()
         self.upper_bias[list(component.model.attrs["unseen_classes"])] = -np.inf
 
         no_vectors = np.zeros((1, resize.get_dim("nO")), np.float32)
-        no_words = Model("no_words", lambda *_, **__: (no_vectors, None))
+        no_words: Any = Model("no_words", lambda *_, **__: (no_vectors, None))
         step_model = ParserStepModel([], [no_words, lower, upper], has_upper=True, train=False)
         self.context_of = step_model.get_token_ids
 

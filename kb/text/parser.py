@@ -51,7 +51,7 @@ class Pipeline:
             self.config = spacy.util.load_config(self.folder / "config.cfg", interpolate=True)
             self.tuned = self._is_usual()
             unused = [name for name in STOCK if name not in PARSING] if self.tuned else []
-            self.nlp = spacy.load(self.folder, exclude=unused)
+            self.nlp: Any = spacy.load(self.folder, exclude=unused)
         except (OSError, ValueError, ImportError) as error:
             raise SetupError(
                 f"The spaCy pipeline in {self.folder} does not load: {error}"
@@ -79,7 +79,7 @@ class Pipeline:
 
         # Labels come first among the strings, so that one byte can index them.
         labels, label_codes = np.unique(np.concatenate((tags, deps)), return_inverse=True)
-        forms, word_codes = np.unique(tokens.forms, return_inverse=True)
+        forms, word_codes = _in_order_of_use(tokens.forms)
         strings = [names[label] for label in labels.tolist()]
         strings += [self.tokenizer.forms[form][0] for form in forms.tolist()]
         return Columns(
@@ -115,7 +115,8 @@ class Pipeline:
         else:
             for span, doc in self._stock_docs(forms, spaces, lengths):
                 labels[span] = doc.to_array("ENT_TYPE")
-        names = list(map(functools.cache(self.nlp.vocab.strings.__getitem__), labels.tolist()))
+        name_of = {label: self.nlp.vocab.strings[label] for label in np.unique(labels).tolist()}
+        names = [name_of[label] for label in labels.tolist()]
         return [names[span] for span in spans_of(lengths)]
 
     def _is_usual(self) -> bool:
@@ -161,6 +162,13 @@ class Pipeline:
         for span in spans_of(lengths):
             words = [self.tokenizer.forms[form] for form in forms[span]]
             yield span, self.nlp(network.make_doc(self.nlp.vocab, words, spaces[span] == 1))
+
+
+def _in_order_of_use(forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct forms and each token's place among them, whatever the process parsed before."""
+    distinct, firsts, places = np.unique(forms, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return distinct[order], np.argsort(order)[places]
 
 
 def _encoded(

@@ -90,7 +90,7 @@ def _check_folder(folder: Path) -> None:
 def _parse_shard(
     folder: Path, model: str | None, version: str, batch: tuple[int, list[Part]]
 ) -> tuple[dict[str, Any], int, int, bool]:
-    """The shard's entry in the manifest, the documents so far, its characters, and if it existed."""
+    """The shard's manifest entry, the documents so far, its characters, and if it existed."""
     number, parts = batch
     content = digest(FORMAT_VERSION, PARSE_VERSION, version, [vars(part) for part in parts])
     path = folder / f"{number:05}-{content}.shard"

@@ -20,6 +20,5 @@ class Reading:
         keep = (self.keep,) if isinstance(self.keep, str) else tuple(self.keep)
         object.__setattr__(self, "keep", keep)
         if self.input_format not in (None, *INPUT_FORMATS):
-            raise InputError(
-                f"input-format must be one of {', '.join(INPUT_FORMATS)}, not {self.input_format!r}."
-            )
+            formats = ", ".join(INPUT_FORMATS)
+            raise InputError(f"input-format must be one of {formats}, not {self.input_format!r}.")

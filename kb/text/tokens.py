@@ -27,7 +27,7 @@ class Tokens:
 
 
 class Tokenizer:
-    """Numbers each form: a word, and its norm where the tokenizer's rules give one ("n't", "not")."""
+    """Numbers each form: a word, with its norm if the tokenizer gives one ("n't", "not")."""
 
     def __init__(self, tokenizer: Any) -> None:
         self.split = _without_lexemes(tokenizer)
