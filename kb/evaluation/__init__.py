@@ -1,0 +1,1 @@
+"""Measuring rule bases: by the event arguments that they find, and on labelled rules."""
