@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from kb.errors import InputError, KbError, StoreError
-from kb.store.catalogue import fetch
+from kb.store.catalogue import fetch, list_bases
 from kb.store.chains import Chain, Chains, Pair, Step, keep_best
 from kb.store.engine import Engine, Parameters
 from kb.tables import read_rows
@@ -35,6 +35,8 @@ def record(engine: Engine, verdicts: Iterable[Verdict]) -> list[Verdict]:
         steps.append(("merge_template", node))
     for pair, accepted in rulings.items():
         steps.append(("record_verdict", _parameters(pair) | {"accepted": accepted}))
+    if engine.exists():
+        list_bases(engine)  # refuses what a newer release wrote
     engine.amend(steps)
     return [as_written(pair, accepted) for pair, accepted in rulings.items()]
 

@@ -28,9 +28,10 @@ def add_base(engine: Engine, base: RuleBase, replace: bool) -> None:
         bases = bases_from(writer.run("bases"))
         check_name(bases, base.name, replace)
         old = next((each.version for each in bases if each.name == base.name), None)
+        # From the clock, so that the version of a dropped base never comes back.
+        version = max([time.time_ns() // 1000, *(each.version + 1 for each in bases)])
         header = {
-            # From the clock, so that the version of a dropped base never comes back.
-            "version": max([time.time_ns() // 1000, *(each.version + 1 for each in bases)]),
+            "version": version,
             "name": base.name,
             "method": base.method,
             "parameters": json.dumps(base.parameters, sort_keys=True, default=str),
@@ -38,9 +39,9 @@ def add_base(engine: Engine, base: RuleBase, replace: bool) -> None:
             "rules": len(base),
         }
         total = len(base) + len(base.fillers) + len(base.counts)
-        with progress(f"Storing {base.name}", total) as advance:
-            with writer.replacing(old, header) as handle:
-                _write_content(writer, base, templates, handle, header["version"], advance)
+        bar = progress(f"Storing {base.name}", total)
+        with bar as advance, writer.replacing(old, header) as handle:
+            _write_content(writer, base, templates, handle, version, advance)
 
 
 def drop_base(engine: Engine, name: str) -> None:

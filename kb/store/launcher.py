@@ -127,7 +127,7 @@ def _free_port(port: int) -> int:
             return probe.getsockname()[1]
     except OSError as error:
         raise SetupError(
-            f"Port {port} is in use or not allowed. Stop what listens there, or give another --port."
+            f"Port {port} is in use or not allowed. Stop its user, or give another --port."
         ) from error
 
 

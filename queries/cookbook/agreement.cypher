@@ -1,6 +1,6 @@
 // The rules that two bases both have, surest first.
-MATCH (base:RuleBase {name: $first}), (another:RuleBase {name: $second})
-WITH base.version AS first_version, another.version AS second_version
+MATCH (b:RuleBase {name: $first}), (another:RuleBase {name: $second})
+WITH b.version AS first_version, another.version AS second_version
 MATCH (entailing:Template)-[rule:ENTAILS]->(entailed:Template)
 WHERE rule.version = first_version
 WITH entailing, entailed, rule.swapped AS swapped, rule.confidence AS first, second_version

@@ -1,6 +1,6 @@
 // The templates that an argument fills.
-MATCH (:Argument {text: $argument})-[fills:FILLS]->(template:Template)
-MATCH (base:RuleBase) WHERE base.version = fills.version
-RETURN template.text AS filled, fills.variable AS variable, fills.count AS count,
-       fills.pmi AS pmi, base.name AS source
-ORDER BY count DESC, filled, variable, source
+MATCH (:Argument {text: $argument})-[fills:FILLS]->(t:Template)
+MATCH (b:RuleBase) WHERE b.version = fills.version
+RETURN t.text AS template, fills.variable AS variable, fills.count AS count,
+       fills.pmi AS pmi, b.name AS base
+ORDER BY count DESC, template, variable, base

@@ -1,6 +1,6 @@
 // What a template entails, by one rule of any base.
-MATCH (:Template {text: $template})-[rule:ENTAILS]->(hypothesis:Template)
-MATCH (base:RuleBase) WHERE base.version = rule.version
-RETURN hypothesis.text AS entailed, rule.swapped AS swapped, rule.confidence AS confidence,
-       base.name AS source
-ORDER BY confidence DESC, entailed, swapped, source
+MATCH (:Template {text: $template})-[rule:ENTAILS]->(h:Template)
+MATCH (b:RuleBase) WHERE b.version = rule.version
+RETURN h.text AS hypothesis, rule.swapped AS swapped, rule.confidence AS confidence,
+       b.name AS base
+ORDER BY confidence DESC, hypothesis, swapped, base
