@@ -11,6 +11,7 @@ from kb.errors import InputError
 from kb.evaluation.gold import GoldDocument, Label, Role, read_entailments, read_gold
 from kb.evaluation.pairing import binary_extractor, is_binary
 from kb.evaluation.scoring import Evaluation
+from kb.extraction import Extractor
 from kb.extraction.types import WordList
 from kb.progress import progress
 from kb.settings import Settings
@@ -58,9 +59,13 @@ class LabelledEvents:
             extractor = binary_extractor(knowledge, self.seeds, chosen, **self._options)
         else:
             extractor = knowledge.extractor(self.seeds, **self._options, **asdict(chosen))
-        parsed = self._parse()
-        name = "+".join(chosen.base) or "all"
-        return Evaluation(name, chosen.top, self.gold, parsed, extractor.events(parsed))
+        return self.score(extractor)
+
+    def score(self, extractor: Extractor) -> Evaluation:
+        """Score an extractor of these seeds, however it was built."""
+        parsed, settings = self._parse(), extractor.settings
+        name = "+".join(settings.base) or "all"
+        return Evaluation(name, settings.top, self.gold, parsed, extractor.events(parsed))
 
     def _parse(self) -> list[ParsedDocument]:
         if not self._parsed:
