@@ -28,7 +28,7 @@ def template(text: str) -> None:
 @click.argument("seed")
 @settings_options
 @db_option
-@format_option()
+@format_option("html")
 def expand(seed: str, settings: Settings, db: str | None, output_format: str) -> None:
     """List the templates that entail a seed, each with its best chain of rules.
 
@@ -43,6 +43,11 @@ def expand(seed: str, settings: Settings, db: str | None, output_format: str) ->
         (rows,) = knowledge.expand_all([seed], settings)
         if settings.depth and not any(row.depth for row in rows):
             log.info(knowledge.why_no_rules(seed))
+        if output_format == "html":
+            from kb.views.report import expansion_report
+
+            click.echo(expansion_report(seed, rows, knowledge).encode(), nl=False)
+            return
     columns = ["template", "confidence", "depth", "chain"]
     print_rows((row.to_dict() for row in rows), columns, output_format)
 

@@ -80,7 +80,12 @@ def extract(
             events = list(found) if save else found
             if save:
                 knowledge.save(events)
-            _print_events(iter(events), extractor, reading, output_format)
+            if output_format == "html":
+                from kb.views.report import events_report
+
+                click.echo(events_report(events, extractor, knowledge).encode(), nl=False)
+            else:
+                _print_events(iter(events), extractor, reading, output_format)
 
 
 def _print_events(

@@ -1,10 +1,12 @@
 """From a seed to the templates that entail it, and whether one template entails another."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from kb.backoff import parts_of, simpler_premises, with_back_off
 from kb.settings import Settings
 from kb.store.chains import Chain, Chains, Pair, best_chains, chains_between
 from kb.store.engine import Engine
@@ -40,6 +42,20 @@ class Expansion:
         }
 
 
+class Expansions(list[Expansion]):
+    """A seed's rows: a list that a notebook displays, and that converts to a data frame."""
+
+    def to_pandas(self) -> Any:
+        from kb.views.notebook import data_frame
+
+        return data_frame([row.to_dict() for row in self])
+
+    def _repr_html_(self) -> str | None:
+        from kb.views.notebook import expansion_html
+
+        return expansion_html(self) if self else None
+
+
 @dataclass(frozen=True)
 class Check:
     """How one template entails another. With no chain, the confidence is 0 and this is false.
@@ -71,8 +87,19 @@ def expand_all(
 def chains_into(engine: Engine, keys: Iterable[str], settings: Settings) -> Chains:
     """The best chain from every premise into each key, as the rules and the verdicts allow."""
     rulings = stored_rulings(engine)
-    chains = best_chains(engine, keys, settings, rejected_pairs(rulings))
+    rejected = rejected_pairs(rulings)
+
+    def search(hypotheses: Iterable[str]) -> Chains:
+        return best_chains(engine, hypotheses, settings, rejected)
+
+    chains = search(keys)
+    if _backs_off(settings):
+        chains = with_back_off(chains, search, settings, rejected)
     return without_rejected_roles(chains, rulings)
+
+
+def _backs_off(settings: Settings) -> bool:
+    return not settings.plain and settings.depth > 0
 
 
 def _rows(seed: Template, projections: Iterable[Template], chains: Chains) -> list[Expansion]:
@@ -93,9 +120,32 @@ def check_all(engine: Engine, pairs: Iterable[tuple[str, str]], settings: Settin
     """For each premise and hypothesis, the better of a chain of its own and two unary chains."""
     rules = [read_rule(premise, hypothesis) for premise, hypothesis in pairs]
     rulings = stored_rulings(engine)
+    if not _backs_off(settings):
+        return _check_rules(engine, rules, settings, rulings)
+    simpler = [[(key, *rule[1:]) for key in simpler_premises(rule[0])] for rule in rules]
+    every = list(dict.fromkeys([*rules, *(rule for own in simpler for rule in own)]))
+    checks = dict(zip(every, _check_rules(engine, every, settings, rulings), strict=True))
+
+    def best(rule: Pair, others: list[Pair]) -> Check:
+        found = [checks[other] for other in others if rulings.get(rule) is not False]
+        longer = (replace(each, chain=(rule[0], *each.chain)) for each in found if each)
+        return max([checks[rule], *longer], key=lambda way: way.confidence)
+
+    return [best(rule, others) for rule, others in zip(rules, simpler, strict=True)]
+
+
+def _check_rules(
+    engine: Engine, rules: list[Pair], settings: Settings, rulings: dict[Pair, bool]
+) -> list[Check]:
+    rejected = rejected_pairs(rulings)
     sides = {rule: unary_sides(rule) for rule in rules}
     wanted = [pair[:2] for rule, both in sides.items() for pair in (rule, *both)]
-    chains = chains_between(engine, wanted, settings, rejected_pairs(rulings))
+    chains = chains_between(engine, wanted, settings, rejected)
+    if _backs_off(settings):
+        parts = (zip(*map(parts_of, pair), strict=True) for pair in wanted)
+        between = [(own, other) for both in parts for own, other in both if own and other]
+        found = chains_between(engine, between, settings, rejected)
+        chains = with_back_off(chains, lambda _: defaultdict(dict, found), settings, rejected)
     binary = {rule[1]: chains[rule[1]] for rule, both in sides.items() if both}
     chains |= without_rejected_roles(binary, rulings)
 

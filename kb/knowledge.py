@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kb import expansion, lookup, verdicts
-from kb.expansion import Check, Expansion
+from kb.expansion import Check, Expansion, Expansions
 from kb.lookup import Filler
 from kb.settings import Settings
 from kb.starter import default_database, prepare_default
@@ -93,9 +93,9 @@ class KnowledgeBase:
 
     # Inference. `settings` are the fields of `Settings`: base, depth, top, min_confidence, plain.
 
-    def expand(self, seed: str | Template, **settings: Any) -> list[Expansion]:
+    def expand(self, seed: str | Template, **settings: Any) -> Expansions:
         """The templates that entail a seed, each once, with its best chain."""
-        return self.expand_all([seed], Settings(**settings))[0]
+        return Expansions(self.expand_all([seed], Settings(**settings))[0])
 
     def expand_all(
         self, seeds: Iterable[str | Template], settings: Settings | None = None

@@ -25,10 +25,16 @@ class Argument:
     """Template keys, from the one that matched to the seed or its projection."""
     resolved: str | None = None
     """The antecedent, when the argument is a pronoun or "the company" and it is clear."""
+    borrowed: bool = False
+    """No template gave it: it stands near the event, whose best chain it has."""
 
     def to_dict(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.__slots__} | {"chain": [*self.chain]}
-        return {name: value for name, value in values.items() if value is not None}
+        return {
+            name: value
+            for name, value in values.items()
+            if value is not None and value is not False
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,11 @@ class Event:
             "arguments": [argument.to_dict() for argument in self.arguments],
         }
         return own | {free_name(name, own): value for name, value in self.fields.items()}
+
+    def _repr_html_(self) -> str:
+        from kb.views.notebook import events_html
+
+        return events_html([self], list({argument.role: None for argument in self.arguments}))
 
 
 def free_name(name: str, taken: Mapping[str, Any]) -> str:

@@ -2,20 +2,22 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from kb.canonical import SentenceGraph, canonical_graph
+from kb.canonical import canonical_graph
+from kb.extraction.borrowing import Borrower, chosen
 from kb.extraction.describing import describe
 from kb.extraction.events import Event
 from kb.extraction.joining import join
-from kb.extraction.patterns import Match, Pattern, PatternIndex, Role
-from kb.extraction.types import Types, WordList
+from kb.extraction.patterns import Match, Matched, Pattern, PatternIndex, Role
+from kb.extraction.results import Events
+from kb.extraction.types import Labels, Types, WordList
 from kb.settings import Settings
 from kb.templates import Seeds
-from kb.text.parsed import ParsedDocument, entity_labels
+from kb.text.parsed import ParsedDocument
 from kb.text.reading import Reading
 from kb.text.scanning import scan
 from kb.text.texts import parse_texts
@@ -25,12 +27,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _DOCUMENTS_AT_ONCE = 64
-
-
-class Matched(NamedTuple):
-    document: ParsedDocument
-    graph: SentenceGraph
-    matches: list[Match]
 
 
 class Extractor:
@@ -45,14 +41,22 @@ class Extractor:
         types: Mapping[str, WordList] | None = None,
         complete: bool = False,
         model: str | None = None,
+        labels: Iterable[str] = (),
         rejected: Collection[tuple[str, str]] = (),
     ) -> None:
         self.seeds, self.settings, self.complete, self.model = seeds, settings, complete, model
         used = (
             name for each in seeds.values() for s in each for t in s.types.values() for name in t
         )
-        self._types = Types(used, types or {}, model)
-        self._index = PatternIndex(_patterns(seeds, expansions), settings.plain, rejected)
+        self._types = Types(used, types or {}, model, labels)
+        self._borrower = Borrower(seeds, rejected, settings.min_confidence)
+        self.expansions = {event: [*map(list, own)] for event, own in expansions.items()}
+        self._index = PatternIndex(_patterns(seeds, self.expansions), settings.plain, rejected)
+
+    @property
+    def wanted(self) -> set[frozenset[str]]:
+        """A sentence can match only if it holds every lemma of one of these sets."""
+        return self._index.wanted
 
     @property
     def roles(self) -> list[str]:
@@ -60,8 +64,11 @@ class Extractor:
         seeds = (seed for each in self.seeds.values() for seed in each)
         return list(dict.fromkeys(name for seed in seeds for name in seed.variables))
 
-    def extract(self, texts: Any) -> Iterator[Event]:
+    def extract(self, texts: Any) -> Events:
         """Events in strings, (id, text) pairs or spaCy Docs, or in a single one of these."""
+        return Events(self._from_texts(texts), self.roles)
+
+    def _from_texts(self, texts: Any) -> Generator[Event, None, None]:
         documents = parse_texts(texts, self._index.wanted, self.model)
         while batch := list(islice(documents, _DOCUMENTS_AT_ONCE)):
             yield from self.events(batch)
@@ -73,10 +80,13 @@ class Extractor:
         reading: Reading | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
-    ) -> Iterator[Event]:
+    ) -> Events:
         """Events in files, folders and parsed corpora, on all cores, as `kb extract` finds them."""
-        found, removed = 0, Counter[Role]()
         options = {"reading": reading, "model": self.model, "jobs": jobs, "scheduler": scheduler}
+        return Events(self._from_files(inputs, options), self.roles)
+
+    def _from_files(self, inputs: Any, options: dict[str, Any]) -> Generator[Event, None, None]:
+        found, removed = 0, Counter[Role]()
         with closing(scan(inputs, self._run, wanted=self._index.wanted, **options)) as batches:
             for events, mistyped in batches:
                 found += len(events)
@@ -93,46 +103,31 @@ class Extractor:
         return self._run(documents)[0]
 
     def _run(self, documents: Iterable[ParsedDocument]) -> tuple[list[Event], Counter[Role]]:
-        found = []
+        floor, found = self.settings.min_confidence, []
         for document in documents:
             for sentence in document.sentences:
                 graph = canonical_graph(sentence)
-                if matches := self._match(graph):
+                if matches := [m for m in self._index.matches(graph) if m.confidence >= floor]:
                     found.append(Matched(document, graph, matches))
-        removed = self._filter_by_type(found)
-        events = []
-        for document, graph, matches in found:
-            groups = sorted(join(graph, matches), key=lambda group: group[0].constants[0])
-            events += [describe(document, graph, each) for each in groups if self._is_whole(each)]
-        return events, removed
-
-    def _match(self, graph: SentenceGraph) -> list[Match]:
-        floor = self.settings.min_confidence
-        return [match for match in self._index.matches(graph) if match.confidence >= floor]
-
-    def _filter_by_type(self, found: list[Matched]) -> Counter[Role]:
-        """Drop the matches of the wrong type. Entities are tagged only where words cannot tell."""
-        verdicts = [
-            {
-                (role, filler): self._types.by_words(graph, filler, role.types)
-                for role, filler in dict.fromkeys((match.role, match.filler) for match in matches)
-                if role.types
-            }
-            for _, graph, matches in found
+        labels: Labels = {}
+        removed = self._types.filter(found, labels)
+        groups = [
+            each._replace(matches=group)
+            for each in found
+            for group in sorted(join(each.graph, each.matches), key=lambda g: g[0].constants[0])
         ]
-        open_cases = [
-            (each, v) for each, v in zip(found, verdicts, strict=True) if None in v.values()
+        if not self.settings.plain:
+            self._borrow(groups, labels)
+        return [describe(*each) for each in groups if self._is_whole(each.matches)], removed
+
+    def _borrow(self, groups: list[Matched], labels: Labels) -> None:
+        offered = [
+            each._replace(matches=list(self._borrower.offers(each.graph, each.matches)))
+            for each in groups
         ]
-        sentences = [(each.document, each.graph.sentence) for each, _ in open_cases]
-        tagged = entity_labels(sentences, self.model) if sentences else []
-        for (each, fits), labels in zip(open_cases, tagged, strict=True):
-            for role, filler in [case for case, verdict in fits.items() if verdict is None]:
-                fits[role, filler] = self._types.by_labels(each.graph, filler, role.types, labels)
-        removed = Counter[Role]()
-        for each, fits in zip(found, verdicts, strict=True):
-            each.matches[:] = [m for m in each.matches if fits.get((m.role, m.filler), True)]
-            removed.update(role for (role, _), verdict in fits.items() if not verdict)
-        return removed
+        self._types.filter(offered, labels)
+        for each, offers in zip(groups, offered, strict=True):
+            each.matches.extend(chosen(each.graph, offers.matches))
 
     def _is_whole(self, matches: list[Match]) -> bool:
         filled = {match.role.name for match in matches}
