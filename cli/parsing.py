@@ -75,7 +75,9 @@ def parse(
     corpus = parsing.parse(
         inputs, out, reading=reading, model=model, jobs=jobs, scheduler=scheduler
     )
-    logging.getLogger("kb").info(
-        f"{out} holds {corpus.document_count:,} documents, {corpus.sentence_count:,} sentences "
-        f"and {corpus.token_count:,} tokens."
+    counts = (corpus.document_count, corpus.sentence_count, corpus.token_count)
+    sizes = (
+        f"{count:,} {unit}{'' if count == 1 else 's'}"
+        for count, unit in zip(counts, ("document", "sentence", "token"), strict=True)
     )
+    logging.getLogger("kb").info(f"{out} holds {', '.join(sizes)}.")

@@ -169,6 +169,10 @@ def _find_header(top: list[str], required: list[str], file: str) -> tuple[int, s
             header = _names(line, separator)
             if not set(required) <= set(header):
                 continue
+            # Below a full row, a lone "text" is a cell's value and not a column's name.
+            full = number > 1 and sum(map(bool, _names(top[number - 2], separator))) >= len(header)
+            if full and len(required) == 1 and len(header) > 2:
+                continue
             for name in required:
                 if header.count(name) > 1:
                     raise InputError(f'{file}, line {number}: two columns are named "{name}".')

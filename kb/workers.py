@@ -4,6 +4,7 @@ Local workers are fresh interpreters that import only what the function needs. `
 would either fork a process that holds threads and locks, or run the user's script again.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -160,6 +161,8 @@ def serve() -> None:
     import traceback
     from logging.handlers import QueueHandler
 
+    # Parses are many small lists with no cycles, which the collector would search again and again.
+    gc.set_threshold(100_000)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()

@@ -58,6 +58,7 @@ def test_empty_documents_and_repeated_ids_are_kept_and_reported(tmp_path, caplog
         ("a.txt", "cafe".encode("utf-16-le"), "a.txt is not text.*--encoding"),
         ("a.jsonl", b'{"body": "Hi."}', 'line 1: no "text".*"body".*--text-field'),
         ("a.csv", b"id,body\n1,Hi.", '"body".*--text-field'),
+        ("a.csv", b"id,kind,body\n1,text,Hi.\n2,text,Bye.", '"body".*--text-field'),
         ("a.jsonl", b'{"text": ["Hi."]}', "line 1.*must be a string"),
     ],
 )

@@ -127,8 +127,11 @@ def _write_segment(segment: tuple[Path, Sequence[Shard]]) -> None:
 
     keys = np.array([_key(lemma) for lemma in lemmas], np.uint64)
     ranks = np.argsort(np.argsort(keys))
-    pairs = np.concatenate([ranks[piece >> 32] << 32 | piece & 0xFFFFFFFF for piece in pieces])
+    for piece in pieces:
+        piece[:] = ranks[piece >> 32] << 32 | piece & 0xFFFFFFFF
+    pairs = np.concatenate(pieces)
+    pieces.clear()
     pairs.sort()
     bounds = np.searchsorted(pairs, np.arange(len(keys) + 1) << 32)
-    sentences = narrow(pairs & 0xFFFFFFFF)
+    sentences = pairs.astype(np.uint32)  # the low half
     save_arrays(path, {"keys": np.sort(keys), "bounds": narrow(bounds), "sentences": sentences})

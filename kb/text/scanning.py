@@ -123,12 +123,14 @@ def _stored_batches(
         return _Stored(selections, tokens * CHARACTERS_A_TOKEN)
 
     selections: list[tuple[Shard, np.ndarray | None]] = []
-    sentences = 0
-    for shard, numbers in corpus.by_shard(corpus.index(jobs, scheduler).search(wanted)):
+    found = corpus.index(jobs, scheduler).search(wanted)
+    # Few sentences make one batch, which starts no worker. Many start small, to answer early.
+    sentences, enough = 0, BATCH_SENTENCES // (10 if len(found) > BATCH_SENTENCES else 1)
+    for shard, numbers in corpus.by_shard(found):
         selections.append((shard, numbers))
         sentences += len(numbers)
-        if sentences >= BATCH_SENTENCES:
+        if sentences >= enough:
             yield batch()
-            selections, sentences = [], 0
+            selections, sentences, enough = [], 0, min(2 * enough, BATCH_SENTENCES)
     if selections:
         yield batch()
