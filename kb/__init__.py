@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kb.errors import KbError as KbError
+    from kb.evaluation.events import evaluate_events as evaluate_events
     from kb.extraction import Event as Event
     from kb.extraction import Extractor as Extractor
     from kb.knowledge import KnowledgeBase as KnowledgeBase
@@ -30,6 +31,7 @@ _MODULES = {
     "Settings": "settings",
     "Template": "templates",
     "connect": "knowledge",
+    "evaluate_events": "evaluation.events",
     "parse": "text.parsing",
     "read_seeds": "templates",
     "read_template": "templates",

@@ -22,9 +22,10 @@ _ENDINGS = {
 _REPLACEMENTS = {pos: [e.split(":") for e in text.split()] for pos, text in _ENDINGS.items()}
 _CONTRACTED_VERBS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 _DOUBLED_CONSONANT = re.compile(r"(.*([^aeiou]))\2(?:ed|ing)")
+_SHORT_STEM = re.compile(r"(?<![aeiou])[aeiou][^aeiouxwy]$")
 _UNKNOWN_ENDING = {
-    "n": re.compile(r"(?<=\w[^sui'.])s$"),
-    "v": re.compile(r"(?<=\w\w[^sui])s$|(?<=\w{3})(ed|ing)$"),
+    "n": re.compile(r"(?<=[cs]h)es$|(?<=x)es$|(?<=\w[^sui'.])s$"),
+    "v": re.compile(r"(?<=[cs]h)es$|(?<=x)es$|(?<=\w\w[^sui])s$|(?<=\w{3})(ed|ing)$"),
 }
 _SILENT_E = ("at", "iz", "is", "ur", "v", "c", "g", "od")
 # A lemma is read as another lemma's form only when that one is this many times as frequent:
@@ -57,7 +58,8 @@ def _bases(word: str, pos: str) -> list[str]:
         stems.append(doubled[1])
     known = [stem for stem in stems if frequency(stem, pos) and len(stem) > 1]
     # "hoped" is not "hop", which would have doubled its consonant.
-    return [stem for stem in known if stem + "e" not in known or word == stem + "es"]
+    undoubled = {stem for stem in known if _SHORT_STEM.search(stem) and stem + "e" in known}
+    return [stem for stem in known if stem not in undoubled]
 
 
 @lru_cache(_CACHED_WORDS)

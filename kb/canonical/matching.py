@@ -42,7 +42,7 @@ def _extend(
         if each != relation or token in found.constants or token in found.fillers.values():
             continue
         if child.pos == VARIABLE:
-            if _can_fill(graph, token):
+            if can_fill(graph, token):
                 filled = Embedding({**found.fillers, child.word: token}, found.constants)
                 yield from _extend(rest, graph, own, lower, filled)
         elif _is_word(graph, token, child):
@@ -53,7 +53,7 @@ def _extend(
                 yield from _extend(rest, graph, own, hosts, inner)
 
 
-def _can_fill(graph: SentenceGraph, token: int) -> bool:
+def can_fill(graph: SentenceGraph, token: int) -> bool:
     """A noun, or an adjective of a name, as in "the Russian attack"."""
     named = graph.deps[token] == "amod" and token > 0 and graph.words[token].istitle()
     return (graph.pos[token] == NOUN or named) and token not in graph.contents

@@ -32,6 +32,12 @@ def event_nouns(verb: str) -> dict[str, float]:
     return nouns if lexicon.frequency(gerund, "n") or "_" in verb else {gerund: 1.0, **nouns}
 
 
+def is_intransitive(verb: str) -> bool:
+    """Whether "of" after the verb's noun gives the subject: "the death of X"."""
+    often_alone = lexicon.intransitive_share(verb) >= _INTRANSITIVE
+    return often_alone and verb not in classes.POSSESSED_BY_OBJECT
+
+
 def read_as_verb(graph: SentenceGraph, noun: int, verb: str, share: float) -> Nominal:
     edges: list[tuple[str, int]] = []
     written: dict[int, str] = {}
@@ -45,10 +51,7 @@ def read_as_verb(graph: SentenceGraph, noun: int, verb: str, share: float) -> No
 def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[str, int, str]]:
     own = graph.edges.get(noun, [])
     relations = {relation for relation, _ in own}
-    intransitive = (
-        lexicon.intransitive_share(verb) >= _INTRANSITIVE
-        and verb not in classes.POSSESSED_BY_OBJECT
-    )
+    intransitive = is_intransitive(verb)
     doers, undergoers, support = _supported_arguments(graph, noun)
     object_after = ("on", "upon", "against") if verb in classes.OBJECT_AFTER_ON else ()
     owner_undergoes = verb in classes.POSSESSED_BY_OBJECT and "of" not in relations

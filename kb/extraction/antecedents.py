@@ -26,7 +26,7 @@ def antecedent(graph: SentenceGraph, token: int, earlier: Earlier) -> Mention | 
     """Acme said it bought Telda. The company paid cash: "it" and "The company" are Acme.
 
     Only subjects are candidates: first those of the clauses around the word, then, for a word that
-    is a subject itself, those of the sentences before. The first that does not agree ends the search.
+    is a subject itself, those of earlier sentences. The first that does not agree ends the search.
     """
     word = graph.lower(token)
     described = _is_description(graph, token)

@@ -1,7 +1,7 @@
 """From seeds and a knowledge base to an extractor."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from kb.extraction.extractor import Extractor
@@ -23,19 +23,30 @@ def build_extractor(
     types: Mapping[str, WordList] | None = None,
     complete: bool = False,
     model: str | None = None,
+    labels: Iterable[str] = (),
     **fields: Any,
 ) -> Extractor:
-    """`types` names users' word lists, and `fields` are those of `Settings`."""
+    """`types` names users' word lists, and `fields` are those of `Settings`.
+
+    `labels` are entity labels that parsed Docs will bring, besides those of `model`.
+    """
     seeds, settings = read_seeds(source), Settings(**fields)
     every = [seed for templates in seeds.values() for seed in templates]
     rows = knowledge.expand_all(every, settings)
     unknown = [seed for seed, own in zip(every, rows, strict=True) if not own[-1].depth]
     for seed in unknown[:_MOST_HINTS] if settings.depth and settings.top else ():
-        if near := knowledge.suggest(seed):
-            log.info(f'The graph has no rules for "{seed}". It knows: {"; ".join(near)}.')
+        if reason := knowledge.why_no_rules(seed):
+            log.info(reason)
     remaining = iter(rows)
     expansions = {event: [next(remaining) for _ in own] for event, own in seeds.items()}
     rejected = [(v.premise, v.hypothesis) for v in knowledge.verdicts() if not v.accepted]
     return Extractor(
-        seeds, expansions, settings, types=types, complete=complete, model=model, rejected=rejected
+        seeds,
+        expansions,
+        settings,
+        types=types,
+        complete=complete,
+        model=model,
+        labels=labels,
+        rejected=rejected,
     )

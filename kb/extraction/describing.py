@@ -55,6 +55,7 @@ def _argument(
         confidence=round(match.confidence, _DIGITS),
         chain=match.chain,
         resolved=resolved,
+        borrowed=match.borrowed,
     )
 
 

@@ -33,8 +33,9 @@ _IMPLICATIVE = words(
 _HEDGING = words(
     "accuse allege suspect believe think claim expect hope plan propose consider discuss seek "
     "threaten suggest fear predict want wish intend doubt speculate rumor rumour urge demand "
-    "recommend ask call charge attempt approve agree negotiate talk interest assume possible likely "
-    "allegation suspicion proposal intent intention agreement offer bid option chance risk threat"
+    "recommend ask call charge attempt approve agree negotiate talk interest assume possible "
+    "likely allegation suspicion proposal intent intention agreement offer bid option chance risk "
+    "threat"
 )
 _NEGATING_PREPOSITIONS = words("without instead_of")
 
@@ -85,14 +86,14 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
                 yield Cue(NEGATED, child, child)
         elif dep in ("amod", "advmod") and word in _NEGATING_MODIFIERS:
             yield Cue(NEGATED, child, child)
-        elif (dep in ("amod", "advmod") and word in _HEDGES) or (
-            dep == "mark" and word in _CONDITIONS
-        ):
-            yield Cue(UNCERTAIN, child, child)
         elif (
-            dep == "aux"
-            and word in _MODALS
-            and graph.lower(child + 1) not in ("not", "n't", "never")
+            (dep in ("amod", "advmod") and word in _HEDGES)
+            or (dep == "mark" and word in _CONDITIONS)
+            or (
+                dep == "aux"
+                and word in _MODALS
+                and graph.lower(child + 1) not in ("not", "n't", "never")
+            )
         ):
             yield Cue(UNCERTAIN, child, child)
     if graph.pos[token] == VERB:
@@ -134,7 +135,7 @@ def _governor(graph: SentenceGraph, token: int) -> tuple[int | None, Cue | None]
             return None, None
     elif infinitive:
         marker = next(child for child in graph.children[token] if graph.tags[child] == "TO")
-        if dep == "ROOT" or graph.child(token, ("nsubj",)) is not None and dep != "ccomp":
+        if dep == "ROOT" or (graph.child(token, ("nsubj",)) is not None and dep != "ccomp"):
             return None, Cue(UNCERTAIN, marker, marker)
         end = marker if marker == head + 1 else head
     elif dep not in ("xcomp", "ccomp", "acomp", "dobj", "nsubjpass") and not (

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from kb.canonical import SentenceGraph
 from kb.canonical.matching import Embedding, embed
@@ -12,6 +13,7 @@ from kb.errors import TemplateError
 from kb.templates import Template, read_template, tree
 from kb.templates.template import KEY_VARIABLES
 from kb.templates.tree import NOUN, VERB, Node
+from kb.text.parsed import ParsedDocument
 
 # A noun is this sure to mean its verb: from the first figure, when hardly ever, to the second.
 _NOMINAL_CONFIDENCE = (0.7, 0.95)
@@ -45,11 +47,20 @@ class Match:
     confidence: float
     chain: tuple[str, ...]
     arity: int = 1
+    borrowed: bool = False
 
     @property
     def rank(self) -> tuple[float, int, int, int]:
         """Best first: the surest, the shortest chain, the most of the template's words."""
         return -self.confidence, len(self.chain), self.arity, -len(self.constants)
+
+
+class Matched(NamedTuple):
+    """The matches in a sentence, or those of one event in it."""
+
+    document: ParsedDocument
+    graph: SentenceGraph
+    matches: list[Match]
 
 
 class PatternIndex:

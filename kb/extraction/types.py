@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -10,10 +11,13 @@ from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.times import is_time
 from kb.errors import InputError
+from kb.extraction.patterns import Match, Matched, Role
 from kb.grammar import words
 from kb.text.model import known_entity_labels
+from kb.text.parsed import entity_labels
 
 WordList = str | PathLike[str] | Iterable[str]
+Labels = dict[SentenceGraph, list[str]]
 
 ENTITY_LABELS = {
     "person": words("PERSON NORP"),
@@ -40,35 +44,57 @@ _LIST_WORD = re.compile(r"\w+")
 
 class Types:
     def __init__(
-        self, used: Iterable[str], lists: Mapping[str, WordList], model: str | None = None
+        self,
+        used: Iterable[str],
+        lists: Mapping[str, WordList],
+        model: str | None = None,
+        labels: Iterable[str] = (),
     ) -> None:
         self._lists = {name.lower(): _read_list(source) for name, source in lists.items()}
+        self._model = model
         self._longest = max((len(e) for each in self._lists.values() for e in each), default=0)
         unknown = {name.lower() for name in used} - self._lists.keys() - ENTITY_LABELS.keys()
+        unknown -= {label.lower() for label in labels}
         if unknown:
             unknown -= {label.lower() for label in known_entity_labels(model)}
         if unknown:
             raise InputError(
-                f'The type "{min(unknown)}" is unknown. Use {", ".join(ENTITY_LABELS)} or an entity '
-                f"label of the pipeline, or give a word list: --type {min(unknown)}=words.txt"
+                f'The type "{min(unknown)}" is unknown. Use {", ".join(ENTITY_LABELS)} or an '
+                f"entity label of the pipeline, or give a list: --type {min(unknown)}=words.txt"
             )
 
-    def by_words(self, graph: SentenceGraph, token: int, types: Sequence[str]) -> bool | None:
-        """Whether a filler has one of the types, or None if that takes its entity label."""
-        verdicts = [
-            self._by_words(graph, each, name) for name in types for each in _names(graph, token)
-        ]
-        return True if any(verdicts) else None if None in verdicts else False
+    def filter(self, found: Sequence[Matched], labels: Labels) -> Counter[Role]:
+        """Drop the matches of the wrong type, and count them.
 
-    def by_labels(
-        self, graph: SentenceGraph, token: int, types: Sequence[str], labels: Sequence[str]
-    ) -> bool:
-        return any(
-            self._by_words(graph, each, name) is None
-            and _has_label(graph, each, name, labels[each])
-            for name in types
-            for each in _names(graph, token)
-        )
+        Entities are tagged only in the sentences where words cannot tell, and kept in `labels`.
+        """
+        untagged = {
+            each.graph: each.document
+            for each in found
+            if each.graph not in labels
+            and any(self._fits(each.graph, match, None) is None for match in each.matches)
+        }
+        if sentences := [(document, graph.sentence) for graph, document in untagged.items()]:
+            labels.update(zip(untagged, entity_labels(sentences, self._model), strict=True))
+        removed = Counter[Role]()
+        for _, graph, matches in found:
+            wrong = {
+                (m.role, m.filler) for m in matches if not self._fits(graph, m, labels.get(graph))
+            }
+            matches[:] = [match for match in matches if (match.role, match.filler) not in wrong]
+            removed.update(sorted((role for role, _ in wrong), key=lambda role: role.name))
+        return removed
+
+    def _fits(self, graph: SentenceGraph, match: Match, labels: list[str] | None) -> bool | None:
+        """Whether a filler has one of its role's types, or None if that takes the labels."""
+        verdicts = set()
+        for name in match.role.types:
+            for token in {match.filler, graph.aliases.get(match.filler, match.filler)}:
+                verdict = self._by_words(graph, token, name)
+                if verdict is None and labels is not None:
+                    verdict = _has_label(graph, token, name, labels[token])
+                verdicts.add(verdict)
+        return True if True in verdicts or not verdicts else None if None in verdicts else False
 
     def _by_words(self, graph: SentenceGraph, token: int, name: str) -> bool | None:
         if name.lower() in self._lists:
@@ -93,10 +119,6 @@ class Types:
 def _is_label(name: str) -> bool:
     """`org` is built in, while `ORG` is the pipeline's label and nothing more."""
     return name.isupper() or name.lower() not in ENTITY_LABELS
-
-
-def _names(graph: SentenceGraph, token: int) -> list[int]:
-    return [token, graph.aliases[token]] if token in graph.aliases else [token]
 
 
 def _is_money(graph: SentenceGraph, token: int) -> bool:

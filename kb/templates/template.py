@@ -134,6 +134,11 @@ def read_template(text: str) -> Template:
     return template
 
 
+def key_tree(key: str) -> Node:
+    """The tree of a text that is known to be a key. It is quicker than `read_template`."""
+    return next(Reader(key, tokenize(key)).readings())
+
+
 def other_readings(text: str) -> list[Template]:
     """What the text would be with other marks: a noun for a verb, a preposition for a particle."""
     text = tidy(text)

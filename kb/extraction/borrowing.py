@@ -1,0 +1,160 @@
+"""Arguments that no template found, borrowed from the words around an event's predicate.
+
+Each way of borrowing is a function that yields nouns for a slot of the seed. They are tried in
+order, and a role takes the nouns of the first that gives any of the right type.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from kb import lexicon
+from kb.canonical import SentenceGraph
+from kb.canonical.matching import can_fill
+from kb.canonical.times import is_time
+from kb.extraction.patterns import Match, Role
+from kb.grammar import words
+from kb.templates import Seeds, Template, read_template, tree
+from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
+
+LOCATIVE = words("in at near outside inside across throughout around")
+_PRICED = words("for at of mod worth")
+_FARTHEST = 3
+
+
+class Slot(NamedTuple):
+    """A variable that hangs on a seed's predicate, and the key of the seed's projection on it."""
+
+    role: Role
+    relation: str
+    key: str
+
+    @property
+    def relations(self) -> Collection[str]:
+        if self.role.types == ("place",) and self.relation in LOCATIVE:
+            return LOCATIVE
+        return _PRICED if self.role.types == ("money",) else (self.relation,)
+
+    @property
+    def is_circumstance(self) -> bool:
+        """A place, time or price is told by its type, so it can be trusted from farther away."""
+        return self.relation == tree.TIME or self.relations in (LOCATIVE, _PRICED)
+
+
+Way = Callable[[SentenceGraph, Sequence[int], Slot], Iterator[int]]
+
+
+def _dependents(graph: SentenceGraph, heads: Sequence[int], slot: Slot) -> Iterator[int]:
+    for head in heads:
+        for relation, token in graph.edges.get(head, ()):
+            if relation in slot.relations and relation not in (SUBJECT, OBJECT):
+                yield token
+
+
+def from_the_predicate(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
+    """Norvik snapped up Telda for $1m: a rule between predicates carries over to other roles."""
+    return _dependents(graph, own, slot)
+
+
+def from_its_object(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
+    """They fixed a flaw in the router: the parser hangs the phrase on the object."""
+    objects = [token for head in own for token in graph.arguments(head, OBJECT)]
+    return _dependents(graph, objects, slot) if slot.relation != "of" else iter(())
+
+
+def from_the_owner(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
+    """They stole customers' passwords: what is taken from someone was theirs."""
+    if slot.relation == "from" and not slot.role.types:
+        for head in own:
+            for noun in graph.arguments(head, OBJECT):
+                yield from graph.arguments(noun, tree.POSSESSOR)
+
+
+def from_the_cause(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
+    """Two were killed in an attack by rebels: the agent of the one event is that of the other."""
+    if slot.relation == SUBJECT and own[0] in graph.passive:
+        for noun in graph.arguments(own[0], "in") + graph.arguments(own[0], "during"):
+            if graph.lemmas[noun] in lexicon.noun_class("event"):
+                yield from graph.arguments(noun, "by")
+
+
+def from_nearby(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
+    """He died in an attack in Kabul: a neighbouring word's place, time or price, nearest first."""
+    if not slot.is_circumstance:
+        return
+    seen, ring = set(own), list(own)
+    for _ in range(_FARTHEST):
+        ring = [token for each in ring for token in _neighbours(graph, each) if token not in seen]
+        seen.update(ring)
+        yield from _dependents(graph, ring, slot)
+
+
+def _neighbours(graph: SentenceGraph, token: int) -> list[int]:
+    """Words of the same clause, and the word that governs it. A conjoined verb has its own."""
+    below = [
+        t for _, t in graph.edges.get(token, ()) if graph.pos[t] == NOUN and not is_time(graph, t)
+    ]
+    above = next((each for each in graph.ancestors(token) if graph.pos[each] in (NOUN, VERB)), None)
+    separate = graph.pos[token] == VERB and graph.deps[token] in ("conj", "ccomp", "relcl")
+    return below if above is None or separate else [*below, above]
+
+
+WAYS: dict[Way, float] = {
+    from_the_predicate: 0.95,
+    from_its_object: 0.9,
+    from_the_owner: 0.85,
+    from_the_cause: 0.85,
+    from_nearby: 0.8,
+}
+"""Each way, with the share of the event's confidence that it keeps."""
+
+
+class Borrower:
+    def __init__(self, seeds: Seeds, rejected: Collection[tuple[str, str]], floor: float) -> None:
+        self._slots = {
+            event: list(dict.fromkeys(slot for seed in own for slot in _slots(event, seed)))
+            for event, own in seeds.items()
+        }
+        self._rejected = {
+            (read_template(premise).predicate, part.key)
+            for premise, hypothesis in rejected
+            for part in read_template(hypothesis).projections()
+        }
+        self._floor = floor
+
+    def offers(self, graph: SentenceGraph, matches: Sequence[Match]) -> Iterator[Match]:
+        """Possible fillers for the roles that an event lacks, the best of each role first."""
+        best = replace(matches[0], borrowed=True)
+        own = list(dict.fromkeys(token for match in matches for token in match.constants))
+        taken = {match.filler for match in matches}.union(own)
+        filled = {match.role.name for match in matches}
+        for slot, (way, share) in product(self._slots[best.role.event], WAYS.items()):
+            confidence = best.confidence * share
+            barred = (graph.lemmas[own[0]], slot.key) in self._rejected
+            if slot.role.name in filled or barred or confidence < self._floor:
+                continue
+            for token in way(graph, own, slot):
+                timely = is_time(graph, token) == (slot.relation == tree.TIME)
+                if token not in taken and can_fill(graph, token) and timely:
+                    yield replace(best, role=slot.role, filler=token, confidence=confidence)
+
+
+def _slots(event: str, seed: Template) -> Iterator[Slot]:
+    for relation, child in seed.named_root.edges:
+        if child.pos == tree.VARIABLE and relation not in (tree.POSSESSOR, tree.MODIFIER):
+            role = Role(event, child.word, seed.types.get(child.word, ()))
+            yield Slot(role, relation, seed.project([child.word]).key)
+
+
+def chosen(graph: SentenceGraph, offered: Sequence[Match]) -> list[Match]:
+    """For each role its first offer, with that noun's conjuncts."""
+    firsts: dict[str, int] = {}
+    kept: dict[int, Match] = {}
+    for match in offered:
+        if match.filler not in kept:
+            first = firsts.setdefault(match.role.name, match.filler)
+            conjunct = graph.deps[match.filler] == "conj" and first in graph.ancestors(match.filler)
+            if match.filler == first or conjunct:
+                kept[match.filler] = match
+    return list(kept.values())
