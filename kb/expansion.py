@@ -1,12 +1,12 @@
 """From a seed to the templates that entail it, and whether one template entails another."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from kb.backoff import parts_of, simpler_premises, with_back_off
+from kb import backoff
+from kb.composition import parts_of, with_composed_rules
 from kb.settings import Settings
 from kb.store.chains import Chain, Chains, Pair, best_chains, chains_between
 from kb.store.engine import Engine
@@ -94,7 +94,7 @@ def chains_into(engine: Engine, keys: Iterable[str], settings: Settings) -> Chai
 
     chains = search(keys)
     if _backs_off(settings):
-        chains = with_back_off(chains, search, settings, rejected)
+        chains = with_composed_rules(chains, search, settings, rejected)
     return without_rejected_roles(chains, rulings)
 
 
@@ -122,16 +122,30 @@ def check_all(engine: Engine, pairs: Iterable[tuple[str, str]], settings: Settin
     rulings = stored_rulings(engine)
     if not _backs_off(settings):
         return _check_rules(engine, rules, settings, rulings)
-    simpler = [[(key, *rule[1:]) for key in simpler_premises(rule[0])] for rule in rules]
+    simpler = [_simpler_rules(rule) for rule in rules]
     every = list(dict.fromkeys([*rules, *(rule for own in simpler for rule in own)]))
     checks = dict(zip(every, _check_rules(engine, every, settings, rulings), strict=True))
 
     def best(rule: Pair, others: list[Pair]) -> Check:
         found = [checks[other] for other in others if rulings.get(rule) is not False]
-        longer = (replace(each, chain=(rule[0], *each.chain)) for each in found if each)
+        longer = (
+            Check(round(c.confidence * backoff.CONFIDENCE, 12), (rule[0], *c.chain), c.second_chain)
+            for c in found
+            if c and c.confidence * backoff.CONFIDENCE >= settings.min_confidence
+        )
         return max([checks[rule], *longer], key=lambda way: way.confidence)
 
     return [best(rule, others) for rule, others in zip(rules, simpler, strict=True)]
+
+
+def _simpler_rules(rule: Pair) -> list[Pair]:
+    premise, hypothesis = read_template(rule[0]), read_template(rule[1])
+    if rule[2]:
+        hypothesis = hypothesis.renamed("YX")
+    return [
+        (each.key, hypothesis.key, each.variables != hypothesis.variables)
+        for each in backoff.simpler_premises(premise, hypothesis)
+    ]
 
 
 def _check_rules(
@@ -145,7 +159,7 @@ def _check_rules(
         parts = (zip(*map(parts_of, pair), strict=True) for pair in wanted)
         between = [(own, other) for both in parts for own, other in both if own and other]
         found = chains_between(engine, between, settings, rejected)
-        chains = with_back_off(chains, lambda _: defaultdict(dict, found), settings, rejected)
+        chains = with_composed_rules(chains, lambda _: found, settings, rejected)
     binary = {rule[1]: chains[rule[1]] for rule, both in sides.items() if both}
     chains |= without_rejected_roles(binary, rulings)
 

@@ -42,6 +42,8 @@ KEYS = {
     "X agreed to buy Y": "X agree to buy Y",
     "X is accused of killing Y": "accuse X of kill Y",
     "X fatally shot Y": "X fatally shoot Y",
+    "X is singing Y": "X sing Y",
+    "X hoped for Y": "X hope for Y",
     "X phishes Y": "X phish Y",
 }
 
@@ -119,7 +121,7 @@ WORDS = [
     "found",
     "take",
     "safe",
-    "arms",
+    "arm",
     "money",
     "building",
     "left",

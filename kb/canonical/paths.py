@@ -60,9 +60,9 @@ def path_template(path: str) -> Template | None:
 
 
 @lru_cache(1 << 17)
-def _constant(lemma: str, pos: str) -> str:
-    """A marked word, or nothing for a stop word."""
-    stop = pos != VERB and lemma in grammar.FUNCTION_WORDS
+def _constant(lemma: str, pos: str, tag: str) -> str:
+    """A marked word, or nothing for a stop word. Names and numbers only fill variables."""
+    stop = tag in ("NNP", "NNPS", "CD") or (pos != VERB and lemma in grammar.FUNCTION_WORDS)
     usable = pos in (VERB, NOUN, ADJECTIVE) and not stop and _CONSTANT.fullmatch(lemma)
     return f"{lemma}/{pos}" if usable else ""
 
@@ -85,18 +85,11 @@ def _join(*pieces: Piece) -> str:
 class _Paths:
     def __init__(self, graph: SentenceGraph) -> None:
         self.graph = graph
-        self.constants: dict[int, str] = {}
+        self.constants = list(map(_constant, graph.lemmas, graph.pos, graph.tags))
         self.slots: dict[int, list[tuple[str, int]]] = {}
         for head, edges in graph.edges.items():
-            if self.constant(head) and (slots := self._slots(head, edges)):
+            if self.constants[head] and (slots := self._slots(head, edges)):
                 self.slots[head] = slots
-
-    def constant(self, token: int) -> str:
-        """Names and numbers fill variables, and are never a template's own words."""
-        graph = self.graph
-        if graph.tags[token] in ("NNP", "NNPS", "CD"):
-            return ""
-        return _constant(graph.lemmas[token], graph.pos[token])
 
     def _slots(self, head: int, edges: list[tuple[str, int]]) -> list[tuple[str, int]]:
         graph = self.graph
@@ -127,12 +120,12 @@ class _Paths:
                 fits = pos != ADJECTIVE and (tree.TIME, token) not in graph.edges[head]
             else:
                 fits = graph.pos[head] == VERB and _CORE_CONSTANTS.get(relation) == pos
-            if fits and token not in graph.contents and (word := self.constant(token)):
+            if fits and token not in graph.contents and (word := self.constants[token]):
                 yield relation, token, _piece(relation, word, _CLAUSE if pos == VERB else _PHRASE)
 
     def indirect(self, relation: str, token: int, piece: Piece) -> Iterator[Branch]:
         """Branches through a second word: "find solution to X", "reduce X risk"."""
-        pos, word = self.graph.pos[token], self.constant(token)
+        pos, word = self.graph.pos[token], self.constants[token]
         for inner, filler in self.slots.get(token, ()):
             own = _variable_piece(inner)[0]
             if inner == tree.SUBJECT or (inner == tree.OBJECT and pos != VERB):
@@ -152,11 +145,15 @@ _CORE_RELATIONS = {
 _CORE_CONSTANTS = {tree.SUBJECT: NOUN, tree.OBJECT: NOUN, tree.COMPLEMENT: ADJECTIVE}
 
 
+# Counting asks for a graph's unary paths and then for its binary ones.
+_paths_of = lru_cache(1)(_Paths)
+
+
 def unary_paths(graph: SentenceGraph) -> Iterator[Occurrence]:
     """Paths from a noun up to its first verb, on to that verb's modifiers, and to its own."""
-    paths = _Paths(graph)
+    paths = _paths_of(graph)
     for head in graph.edges:
-        if not (word := paths.constant(head)):
+        if not (word := paths.constants[head]):
             continue
         predicate, direct = (_PREDICATE, word), paths.direct(head)
         for branch in direct:
@@ -173,9 +170,9 @@ def unary_paths(graph: SentenceGraph) -> Iterator[Occurrence]:
 
 def binary_paths(graph: SentenceGraph) -> Iterator[Occurrence]:
     """Paths between two nouns."""
-    paths = _Paths(graph)
+    paths = _paths_of(graph)
     for head in paths.slots:
-        predicate, direct = (_PREDICATE, paths.constant(head)), paths.direct(head)
+        predicate, direct = (_PREDICATE, paths.constants[head]), paths.direct(head)
         if graph.pos[head] == NOUN:
             direct = [b for b in direct if b.pieces != _variable_piece(tree.OBJECT)]
         pairs = list(combinations(direct, 2))
