@@ -117,19 +117,7 @@ def test_a_long_template_is_refused(text):
         read_template(text)
 
 
-WORDS = [
-    "found",
-    "take",
-    "safe",
-    "arm",
-    "money",
-    "building",
-    "left",
-    "give",
-    "name",
-    "fast",
-    "zog",
-]
+WORDS = "found take safe arm money saw wound give name fast zog".split()
 
 
 @st.composite
