@@ -26,6 +26,8 @@ def private_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("KB_DB", raising=False)
         patch.setenv("XDG_DATA_HOME", str(folder))
+        # Short runs of Java are quicker without its optimising compiler.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         assert platformdirs.user_data_path().is_relative_to(folder)
         yield folder
 

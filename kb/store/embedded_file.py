@@ -22,6 +22,8 @@ from kb.store.statements import statement
 log = logging.getLogger(__name__)
 
 COPY_LIMIT_BYTES = 64 << 20
+SPARE_BYTES_IN_PLACE = 64 << 20
+_SPARE_BYTES = 1 << 20
 _POOL_BYTES = 2 << 30
 _LARGEST_FILE_BYTES = 64 << 30
 _MAGIC = b"LBUG"
@@ -99,6 +101,7 @@ def changing(path: Path, brief: bool) -> Iterator[ladybug.Database]:
     """Yield the database to write to. Call this only inside `turn_to_write`."""
     exists = is_database(path)
     if brief and exists and _CAN_LOCK and path.stat().st_size > COPY_LIMIT_BYTES:
+        _require_room(path, SPARE_BYTES_IN_PLACE)
         with _locked(path, exclusive=True), _opened_to_write(path) as database:
             yield database
         return
@@ -107,6 +110,7 @@ def changing(path: Path, brief: bool) -> Iterator[ladybug.Database]:
     copy = work_folder(path) / "copy"
     if exists:
         shutil.copy(path, copy)
+    _require_room(path, _SPARE_BYTES)
     with _opened_to_write(copy) as database:
         yield database
     with copy.open("rb+") as file:
@@ -117,6 +121,12 @@ def changing(path: Path, brief: bool) -> Iterator[ladybug.Database]:
 
 def work_folder(path: Path) -> Path:
     return path.with_name(f".{path.name}.kb-work")
+
+
+def _require_room(path: Path, spare: int) -> None:
+    # Ladybug aborts the whole process when it cannot write its log.
+    if shutil.disk_usage(path.parent).free < spare:
+        raise StoreError(f"The disk of {path} is full, and nothing was changed. Free some space.")
 
 
 def _interrupted(path: Path) -> bool:
