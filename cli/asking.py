@@ -7,6 +7,7 @@ import click
 from kb.settings import Settings
 
 from .options import db_option, format_option, print_rows, settings_options
+from .verifying import nli_model_option
 
 log = logging.getLogger("kb")
 
@@ -55,11 +56,19 @@ def expand(seed: str, settings: Settings, db: str | None, output_format: str) ->
 @click.command()
 @click.argument("premise")
 @click.argument("hypothesis")
+@click.option("--verify", is_flag=True, help="Ask an NLI model about a pair that the graph lacks.")
+@nli_model_option
 @settings_options
 @db_option
 @format_option()
 def check(
-    premise: str, hypothesis: str, settings: Settings, db: str | None, output_format: str
+    premise: str,
+    hypothesis: str,
+    verify: bool,
+    nli_model: str | None,
+    settings: Settings,
+    db: str | None,
+    output_format: str,
 ) -> None:
     """Say whether one template entails another, and by which chain.
 
@@ -71,5 +80,10 @@ def check(
     from kb.knowledge import connect
 
     with connect(db) as knowledge:
-        row = knowledge.check_all([(premise, hypothesis)], settings)[0].to_dict()
+        if verify:
+            from loaders.verification import verify_check
+
+            row = verify_check(knowledge, premise, hypothesis, nli_model, **vars(settings))
+        else:
+            row = knowledge.check_all([(premise, hypothesis)], settings)[0].to_dict()
     print_rows([row], list(row), output_format)

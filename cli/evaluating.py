@@ -10,6 +10,7 @@ import kb
 from kb.settings import Settings
 from kb.text.reading import Reading
 
+from .evaluating_rules import rules
 from .extracting import types_option
 from .options import db_option, format_option, print_rows, settings_options
 from .parsing import model_option
@@ -109,3 +110,6 @@ def events(
         plot_scores(
             {name: [r for r in pooled if r["event"] == name] for name in ("macro", "micro")}, plot
         )
+
+
+evaluate.add_command(rules)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import product
-from os.path import commonprefix
 from pathlib import Path
 
 from loaders.formats.items import MALFORMED, Item, Skip, each_line, rule
@@ -38,7 +37,9 @@ def _cluster(line: str) -> list[Item]:
 
 
 def _derivation(noun: str, verb: str) -> Iterator[Item]:
-    stem = commonprefix([noun, verb])
+    stem = verb
+    while not noun.startswith(stem):
+        stem = stem[:-1]
     ending = noun.removeprefix(stem)
     # Clusters are wide: "organ", "organize" and "organist" share one.
     if len(stem) < max(3, len(verb) - 3) or len(ending) > len("ication"):

@@ -10,6 +10,8 @@ from kb.tables import suffix_of
 from loaders.formats.berant import read_reverb, read_typed
 from loaders.formats.catvar import read_catvar
 from loaders.formats.entgraph import GRAPH_FILES, read_entgraph
+from loaders.formats.framenet import read_framenet
+from loaders.formats.framenet_examples import UNIT_FILES
 from loaders.formats.items import Item
 from loaders.formats.nomlex import read_nomlex
 from loaders.formats.ppdb import read_ppdb
@@ -22,7 +24,7 @@ TABLE_SUFFIXES = ("csv", "tsv", "jsonl", "ndjson")
 
 
 class Format(NamedTuple):
-    """`read` takes a path and an encoding. A file is known by its name, a folder by a file in it."""
+    """`read` takes a path and an encoding. A file is told by its name, a folder by a file in it."""
 
     read: Callable[[Path, str], Iterator[Item]]
     file_name: str = ""
@@ -39,6 +41,7 @@ FORMATS = {
     "ppdb": Format(read_ppdb, "ppdb*"),
     "entgraph": Format(read_entgraph, GRAPH_FILES, GRAPH_FILES),
     "wordnet": Format(read_wordnet_rules, in_folder="data.verb"),
+    "framenet": Format(read_framenet, in_folder=UNIT_FILES),
 }
 
 

@@ -12,13 +12,15 @@ from kb.canonical import canonical_graph
 from kb.canonical.paths import binary_paths, path_template, unary_paths
 from kb.errors import InputError
 from kb.progress import progress
+from kb.templates import tree
 from kb.text.sentence import Sentence
 from kb.text.texts import parse_texts
 from kb.workers import map_shards
 
 UNIT_FILES = "lu/lu*.xml"
 FILES_PER_SHARD = 100
-_SMALL_WORDS = grammar.FUNCTION_WORDS | grammar.PARTICLES
+_SMALL_WORDS = grammar.PREPOSITIONS | grammar.PARTICLES
+_WORDS = re.compile("[a-z-]{2,}")
 
 
 class Example(NamedTuple):
@@ -106,15 +108,16 @@ def usages(example: Example, sentence: Sentence) -> set[Usage]:
         return set()
     graph = canonical_graph(sentence)
     words = {word for token in target for word in graph.lemmas[token].split("_")}
-    required = words - grammar.DETERMINERS
     supports = tokens(example.supports)
     found = set()
     for path, predicate, fillers in (*unary_paths(graph), *binary_paths(graph)):
-        if predicate in target or predicate in supports or graph.lemmas[predicate] == "be":
-            spelled = set(re.findall(r"(?<!/)\b[a-z-]{2,}", path.replace("_", " "))) - {"time"}
-            allowed = words.union(graph.lemmas[predicate].split("_"), _SMALL_WORDS)
-            whole = required - {"time"} <= spelled <= allowed and not set(fillers) & set(target)
-            if whole and (template := path_template(path)):
+        verb = graph.lemmas[predicate]
+        copula = verb == "be" and any(graph.heads[token] == predicate for token in target)
+        if (predicate in target or predicate in supports or copula) and not {*fillers} & {*target}:
+            spelled = set(_WORDS.findall(path.replace(tree.TIME, "")))
+            whole = words - grammar.DETERMINERS <= spelled
+            only = spelled <= words.union(verb.split("_"), _SMALL_WORDS)
+            if whole and only and (template := path_template(path)):
                 by_name = dict(zip("XY", map(element, fillers), strict=False))
                 elements = tuple(by_name[name] for name in template.variables)
                 found.add(Usage(template.key, example.frame, elements))

@@ -14,7 +14,7 @@ from loaders.formats.items import number
 
 
 def read_table(path: Path, encoding: str, any_score: bool = False) -> Iterator[Rule]:
-    """The score is the confidence, unless a column gives that or `any_score` says that it is not."""
+    """The score is the confidence, unless a column gives that or `any_score` is true."""
     typed: list[str] = []
 
     @cache

@@ -1,0 +1,121 @@
+"""Rules rescored by an NLI model, which reads them as sentences with real fillers."""
+
+import logging
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from kb.errors import InputError
+from kb.knowledge import KnowledgeBase
+from kb.rulebase import Rule, RuleBase
+from kb.settings import Settings
+from kb.templates import read_rule
+from loaders.nli import DEFAULT_MODEL, Pair, entailment_probabilities
+from loaders.verbalising import Fillers, group_fillers, verbalise_rule
+
+log = logging.getLogger(__name__)
+
+# The parameter that names the model and the K of a verified base.
+VERIFIED = "verified"
+NLI_WEIGHT = 0.4
+# Even a rule of confidence 1 falls below the default floor when the model is sure against it.
+MOST_TRUSTED = 0.9
+# For single pairs: the weights of the graph's confidence, and of the model's log odds backwards.
+GRAPH_WEIGHT = 3.0
+REVERSE_WEIGHT = 0.0
+
+
+def entailment_scores(
+    rules: Iterable[Rule], fillers: Fillers | None = None, model: str | None = None
+) -> list[float]:
+    """The model's probability that each rule's premise entails its hypothesis."""
+    return entailment_probabilities([verbalise_rule(r, fillers or {}) for r in rules], model)
+
+
+def fillers_of(base: RuleBase) -> Fillers:
+    rows = zip(*base.fillers.to_pydict().values(), strict=True)
+    return group_fillers((base.templates[template], *rest) for template, *rest in rows)
+
+
+def verified_confidence(confidence: float, entailment: float) -> float:
+    """A stored confidence, moved by the model's log odds. The model alone is too sure of itself."""
+    return _probability(
+        _log_odds(min(confidence, MOST_TRUSTED)) + NLI_WEIGHT * _log_odds(entailment)
+    )
+
+
+def verify_base(base: RuleBase, model: str | None = None, top: int | None = None) -> RuleBase:
+    """The base with new confidences for all its rules, or for the best `top` into each template."""
+    model, ranks = model or DEFAULT_MODEL, base.ranks()
+    # A rule is moved once, so verifying again only adds the rules that were left out.
+    earlier = base.parameters.get(VERIFIED, {"model": model, "top": 0})
+    if earlier["model"] != model:
+        raise InputError(
+            f'"{base.name}" was verified with {earlier["model"]}. To use another model, first '
+            "load or learn it again."
+        )
+    top = max(earlier["top"], top or int(ranks.max(initial=0)))
+    chosen = (earlier["top"] < ranks) & (ranks <= top)
+    rules = [rule for rule, wanted in zip(base, chosen, strict=True) if wanted]
+    scores = entailment_scores(rules, fillers_of(base), model)
+    before = base.rules["confidence"].to_numpy()
+    after = before.copy()
+    after[chosen] = list(map(verified_confidence, before[chosen], scores))
+    log.info(
+        f"Verified {len(rules):,} rules: {(after > before).sum():,} rose and "
+        f"{(after < before).sum():,} fell."
+    )
+    column = base.rules.schema.get_field_index("confidence")
+    return replace(
+        base,
+        parameters=base.parameters | {VERIFIED: {"model": model, "top": top}},
+        rules=base.rules.set_column(column, "confidence", [after]),
+    )
+
+
+def verify_sentences(
+    pairs: Sequence[Pair], confidences: Sequence[float], model: str | None = None
+) -> list[float]:
+    """The graph's confidence in each pair of sentences, combined with the model's opinion."""
+    scores = entailment_probabilities([*pairs, *(pair[::-1] for pair in pairs)], model)
+    return [
+        _probability(
+            NLI_WEIGHT * (_log_odds(forward) + REVERSE_WEIGHT * _log_odds(backward))
+            + GRAPH_WEIGHT * confidence
+        )
+        for forward, backward, confidence in zip(
+            scores, scores[len(pairs) :], confidences, strict=False
+        )
+    ]
+
+
+def verify_check(
+    knowledge: KnowledgeBase,
+    premise: str,
+    hypothesis: str,
+    model: str | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """`check` as a row, with the model's answer where there is neither a chain nor a verdict."""
+    found = knowledge.check(premise, hypothesis, **settings)
+    rule = read_rule(premise, hypothesis)
+    if found or any(read_rule(v.premise, v.hypothesis) == rule for v in knowledge.verdicts()):
+        return found.to_dict() | {"source": "graph"}
+    fillers = group_fillers(
+        (key, each.variable, each.argument, each.count, each.pmi)
+        for key, own in knowledge.fillers(rule[:2], Settings(**settings).base).items()
+        for each in own
+    )
+    sentences = verbalise_rule(Rule(*rule), fillers)
+    (confidence,) = verify_sentences([sentences], [0.0], model)
+    return {"confidence": confidence, "chain": [], "source": "nli", "sentences": list(sentences)}
+
+
+def _log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))
+
+
+def _probability(log_odds: float) -> float:
+    return round(1 / (1 + math.exp(-log_odds)), 6)
