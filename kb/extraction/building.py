@@ -8,6 +8,7 @@ from kb.extraction.extractor import Extractor
 from kb.extraction.types import WordList
 from kb.settings import Settings
 from kb.templates import SeedSource, read_seeds
+from kb.verdicts import rejected_pairs, stored_rulings
 
 if TYPE_CHECKING:
     from kb.knowledge import KnowledgeBase
@@ -39,7 +40,7 @@ def build_extractor(
             log.info(reason)
     remaining = iter(rows)
     expansions = {event: [next(remaining) for _ in own] for event, own in seeds.items()}
-    rejected = [(v.premise, v.hypothesis) for v in knowledge.verdicts() if not v.accepted]
+    rejected = [pair[:2] for pair in rejected_pairs(stored_rulings(knowledge.engine))]
     return Extractor(
         seeds,
         expansions,
