@@ -1,7 +1,7 @@
 import pytest
 from rule_samples import base_of, kb_rows, learned_base, run_kb
 
-from kb.errors import InputError, StoreError
+from kb.errors import InputError, KbError, StoreError
 from kb.store.cookbook import cookbook
 
 
@@ -80,8 +80,16 @@ def test_a_query_is_read_only_unless_told(knowledge, db):
     assert knowledge.cypher("MATCH (a:Argument) RETURN a") == []
     run_kb("cypher", create, "--param", "text=a=b", "--write", "--db", db)
     assert knowledge.cypher("MATCH (a:Argument) RETURN a") == [{"a": {"text": "a=b"}}]
+
+
+def test_a_mistake_in_a_query_is_an_error_of_the_product(knowledge):
     with pytest.raises(StoreError):
         knowledge.cypher("MATCH (a RETURN")
+    with pytest.raises(InputError, match="--param x="):
+        knowledge.cypher("RETURN '$quoted', /* $noted */ $x")
+    for value in (10**30, "\udcff"):
+        with pytest.raises(KbError):
+            knowledge.cypher("RETURN $x", x=value)
 
 
 def test_parameters_have_types_and_graph_values_come_back_plain(knowledge, db):
@@ -116,4 +124,4 @@ def test_saved_events_are_not_doubled_and_outlive_bases(knowledge):
         ["a1", "Telda", "buy X"],
     ]
     assert knowledge.cypher("MATCH (m:Mention) RETURN count(m) AS count") == [{"count": 3}]
-    assert knowledge.save([deal("a3", "Norvik", "Telda", arguments=[])]) == 1
+    assert knowledge.save([deal("a3", "Norvik", "\ud83d", arguments=[])]) == 1

@@ -10,6 +10,7 @@ from kb.store.engine import Engine, Parameters, Row
 from kb.templates import read_template
 
 _TEMPLATE_PARAMETERS = {"template", "premise", "hypothesis"}
+_QUOTED_OR_COMMENT = re.compile(r"""(['"`])(?:\\.|(?!\1)[^\\])*\1|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 
 
 class Recipe(NamedTuple):
@@ -27,8 +28,8 @@ def cookbook(dialect: str) -> dict[str, Recipe]:
     for entry in [*folder.iterdir(), *folder.joinpath(dialect).iterdir()]:
         if entry.name.endswith(".cypher"):
             name, query = entry.name.removesuffix(".cypher"), entry.read_text(encoding="utf-8")
-            parameters = list(dict.fromkeys(re.findall(r"\$(\w+)", query)))
-            recipes[name] = Recipe(name, query.partition("\n")[0].lstrip("/ "), parameters, query)
+            summary = query.partition("\n")[0].lstrip("/ ")
+            recipes[name] = Recipe(name, summary, _parameters_of(query), query)
     return dict(sorted(recipes.items()))
 
 
@@ -44,7 +45,18 @@ def run_query(engine: Engine, query: str, parameters: Parameters, write: bool) -
     if re.fullmatch(r"[a-z-]*", query.strip()):
         recipe = find_recipe(engine.dialect, query.strip())
         query, parameters = recipe.query, _arguments(recipe, parameters)
-    return engine.write(query, parameters) if write else engine.read(query, parameters)
+    # Ladybug would take a missing parameter for null.
+    for name in _parameters_of(query):
+        if name not in parameters:
+            raise InputError(f"The query needs a value for ${name}. Add --param {name}=VALUE.")
+    try:
+        return engine.write(query, parameters) if write else engine.read(query, parameters)
+    except (ValueError, OverflowError, TypeError) as error:
+        raise InputError(f"The query holds a value that Cypher cannot: {error}.") from error
+
+
+def _parameters_of(query: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\$(\w+)", _QUOTED_OR_COMMENT.sub("", query))))
 
 
 def _arguments(recipe: Recipe, given: Parameters) -> Parameters:

@@ -73,8 +73,8 @@ class EmbeddedEngine:
                 f"There is no database at {self.address}: it does not exist. "
                 f"Make it with: kb load starter --db {self.address}"
             )
-        with self._explained(timeout), embedded_file.steady(self._path) as stamp, self._lock:
-            if stamp != self._stamp:
+        with self._explained(timeout), self._lock, embedded_file.steady(self._path) as stamp:
+            if self._database is None or stamp != self._stamp:
                 self.close()
                 self._database = embedded_file.open_database(self._path, read_only=True)
                 self._check(self._database)
@@ -98,11 +98,11 @@ class EmbeddedEngine:
     def _check(self, database: ladybug.Database) -> None:
         with ladybug.Connection(database) as connection:
             try:
-                marks = connection.execute(statement(self.dialect, "format_version")).get_all()
+                marks = rows_of(execute(connection, statement(self.dialect, "format_version"), {}))
             except RuntimeError as error:
                 raise embedded_file.not_ours(self._path) from error
-        for (version,) in marks:
-            check_format(version, self.address)
+        for mark in marks:
+            check_format(mark["version"], self.address)
 
     @contextmanager
     def _explained(self, timeout: float | None = None) -> Iterator[None]:

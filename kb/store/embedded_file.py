@@ -48,12 +48,19 @@ def not_ours(path: Path) -> StoreError:
 
 
 def open_database(path: Path, read_only: bool) -> ladybug.Database:
+    # Ladybug maps its pool and room for the largest file, and both must fit under `ulimit -v`.
+    largest = _LARGEST_FILE_BYTES
+    if sys.platform == "linux":
+        import resource
+
+        while 0 < resource.getrlimit(resource.RLIMIT_AS)[0] < 8 * largest:
+            largest //= 2
     # A log that ends in half a record is what a killed writer leaves; the rest of it is good.
     return ladybug.Database(
         path,
         read_only=read_only,
-        buffer_pool_size=_POOL_BYTES,
-        max_db_size=_LARGEST_FILE_BYTES,
+        buffer_pool_size=min(_POOL_BYTES, largest),
+        max_db_size=largest,
         throw_on_wal_replay_failure=False,
     )
 

@@ -80,6 +80,8 @@ def _write(writer: Writer, events: Sequence[Row]) -> None:
 
 
 def _event(event: Mapping[str, Any]) -> Row:
+    # Half an emoji can stand in JSON and in Python, but not in a database.
+    event = json.loads(json.dumps(event, ensure_ascii=False, default=str).encode(errors="replace"))
     trigger = event["trigger"]
     identity = [str(event["doc"]), event["event"], event["sentence"], trigger["start"]]
     digest = hashlib.blake2b(json.dumps(identity).encode(), digest_size=12).hexdigest()
