@@ -51,6 +51,7 @@ RECIPES = {
         {"event": "Acquire", "who": "buyer", "what": "company"},
         [["Norvik", "Telda", False, 0.8, "a1", "Norvik bought Telda."]],
     ),
+    "forget-events": ({"event": "Acquire"}, []),
 }
 
 
@@ -62,8 +63,11 @@ def test_every_query_of_the_cookbook(knowledge, db):
     assert {row["name"] for row in kb_rows("cypher", "--db", db)} == set(RECIPES)
     for name, (parameters, expected) in RECIPES.items():
         options = [word for item in parameters.items() for word in ("--param", "=".join(item))]
+        options += ["--write"] * (name == "forget-events")
         rows = kb_rows("cypher", name, *options, "--db", db)
         assert [list(row.values()) for row in rows] == expected, name
+    for label in ("Event", "Mention"):
+        assert knowledge.cypher(f"MATCH (node:{label}) RETURN node") == []
 
 
 def test_the_cookbook_can_be_shown_and_says_what_a_query_needs(embedded):
@@ -108,7 +112,7 @@ def test_parameters_have_types_and_graph_values_come_back_plain(knowledge, db):
 def test_saved_events_are_not_doubled_and_outlive_bases(knowledge):
     knowledge.add(learned_base())
     first, second = deal("a1", "Norvik", "Telda"), deal(7, "It", "Brask")
-    second["arguments"][0] |= {"resolved": "Norvik", "chain": []}
+    second["arguments"][0] |= {"resolved": "Norvik", "borrowed": True}
     assert knowledge.save([first, second, first]) == 2
     first["arguments"].pop(0)
     knowledge.save([first, second])

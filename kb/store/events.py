@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from kb.errors import InputError, TemplateError
+from kb.errors import InputError
 from kb.store.bases import template_nodes
 from kb.store.engine import Engine, Row, Writer
 from kb.templates import read_template
@@ -32,6 +32,7 @@ _SCHEMAS = {
             **_SPAN,
             "head": pa.int64(),
             "confidence": pa.float64(),
+            "borrowed": pa.bool_(),
             "chain": pa.list_(pa.string()),
         }
     ),
@@ -102,7 +103,8 @@ def _event(event: Mapping[str, Any]) -> Row:
                 "resolved": _words(argument.get("resolved")),
                 "start_char": argument["start"],
                 "end_char": argument["end"],
-                "template": _first_key(argument["chain"]),
+                "borrowed": bool(argument.get("borrowed")),
+                "template": _matched_key(argument),
             }
             for place, argument in enumerate(event["arguments"])
         ],
@@ -113,9 +115,8 @@ def _words(span: str | Mapping[str, Any] | None) -> str | None:
     return span["text"] if isinstance(span, Mapping) else span
 
 
-def _first_key(chain: Sequence[str]) -> str | None:
-    """None for an argument that no template found, such as a borrowed one."""
-    try:
-        return read_template(chain[0]).key if chain else None
-    except TemplateError:
+def _matched_key(argument: Mapping[str, Any]) -> str | None:
+    """None for a borrowed argument, which no template found."""
+    if argument.get("borrowed") or not argument["chain"]:
         return None
+    return read_template(argument["chain"][0]).key

@@ -40,7 +40,7 @@ CREATE NODE TABLE Event(
 // name: Mention
 CREATE NODE TABLE Mention(
     id STRING PRIMARY KEY, role STRING, text STRING, resolved STRING, start_char INT64,
-    end_char INT64, head INT64, confidence DOUBLE, chain STRING[])
+    end_char INT64, head INT64, confidence DOUBLE, borrowed BOOL, chain STRING[])
 
 // name: FOUND_IN
 CREATE REL TABLE FOUND_IN(FROM Event TO Document)
