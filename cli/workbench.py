@@ -51,6 +51,7 @@ def ui(
     """
     if seed and seeds:
         raise click.UsageError('Give either --seed "X acquire Y" or --seeds FILE, not both.')
+    import signal
     import threading
     import webbrowser
 
@@ -62,6 +63,8 @@ def ui(
         Workbench(knowledge, inputs, seeds or seed, **options) as bench,
         serving(bench, port) as (address, server),
     ):
+        # Being told to stop must delete the temporary copies of the documents, as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         click.echo(address)
         logging.getLogger("kb").info("The workbench is at that address. Ctrl-C stops it.")
         if not no_browser:

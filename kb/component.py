@@ -3,9 +3,9 @@
 Every pipeline that is loaded imports this module, so the rest of kb is imported only on use.
 """
 
-import dataclasses
 import pickle
 from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -27,7 +27,7 @@ _FILE = "extractor.pickle"
 @Language.factory(
     FACTORY,
     default_config={"db": None, "types": {}, "complete": False, "spans_key": "sc"}
-    | dataclasses.asdict(Settings())
+    | asdict(Settings())
     | {"base": []},
     requires=["token.dep", "token.tag"],
     assigns=["doc._.events", "doc.spans"],
@@ -66,8 +66,10 @@ def _build(nlp: Language, db: str | None, seeds: Any, options: dict[str, Any]) -
     for name, pipe in nlp.pipeline:
         if isinstance(pipe, DependencyParser):
             check_labels(pipe.labels, f'The pipeline\'s "{name}"')
+    finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
+    labels = [label for name in finders for label in nlp.pipe_labels.get(name, ())]
     with connect(db) as knowledge:
-        return knowledge.extractor(seeds, **options)
+        return knowledge.extractor(seeds, labels=labels, **options)
 
 
 class EventExtractor:
@@ -90,12 +92,10 @@ class EventExtractor:
             )
         events = list(self.extractor.extract(doc)) if len(doc) else []
         # Plain values, because a Doc crosses processes and goes into a DocBin as msgpack.
-        doc.user_data.setdefault(FACTORY, {})[self.name] = [*map(dataclasses.asdict, events)]
-        places = [(event.trigger, event.event) for event in events]
-        places += [(each, each.role) for event in events for each in event.arguments]
-        spans = [
-            doc.char_span(at.start, at.end, label, alignment_mode="expand") for at, label in places
-        ]
+        doc.user_data.setdefault(FACTORY, {})[self.name] = [*map(asdict, events)]
+        places = [(event.trigger.start, event.trigger.end, event.event) for event in events]
+        places += [(each.start, each.end, each.role) for e in events for each in e.arguments]
+        spans = [doc.char_span(*place, alignment_mode="expand") for place in places]
         distinct = {
             (span.start, span.end, span.label_): span
             for span in (*doc.spans.get(self.spans_key, ()), *spans)
@@ -136,7 +136,7 @@ def _events(doc: Doc) -> list["Event"]:
 
     def restore(values: dict[str, Any]) -> Event:
         own = (Argument(**each | {"chain": tuple(each["chain"])}) for each in values["arguments"])
-        return Event(**values | {"trigger": Trigger(**values["trigger"]), "arguments": tuple(own)})
+        return replace(Event(**values), trigger=Trigger(**values["trigger"]), arguments=tuple(own))
 
     return [restore(each) for found in doc.user_data.get(FACTORY, {}).values() for each in found]
 

@@ -50,25 +50,22 @@ def lay_out(lines: Sequence[Line], most: int = MOST_RULES) -> Graph:
             premises[target.claim if target else None][step.claim] = step
             step = target
 
-    edges, level = [2.0], list(premises[None].values())
-    while level:
-        edges.append(edges[-1] + max(map(_width, level)) + GAP)
-        level = [each for line in level for each in premises[line.claim].values()]
-
     nodes: list[Node] = []
 
-    def place(line: Line, column: int, y: float, target: Node | None) -> float:
+    def place(line: Line, y: float, target: Node | None) -> float:
         """Put a node level with its first premise, and return the next free height."""
-        nodes.append(node := Node(line, edges[column], y, _width(line), target))
+        x = target.x + target.width + GAP if target else 2
+        nodes.append(node := Node(line, x, y, _width(line), target))
         below = y
         for premise in premises[line.claim].values():
-            below = place(premise, column + 1, below, node)
+            below = place(premise, below, node)
         return max(below, y + ROW)
 
     height = ROW / 2
     for root in premises[None].values():
-        height = place(root, 0, height, None) + ROW / 3
-    return Graph(nodes, max(edges[-1] - GAP, 0) + 2, height, len(standing) - len(nodes))
+        height = place(root, height, None) + ROW / 3
+    width = max((node.x + node.width for node in nodes), default=0) + 2
+    return Graph(nodes, width, height - ROW / 2, len(standing) - len(nodes))
 
 
 def _width(line: Line) -> float:

@@ -25,7 +25,7 @@ _VARIABLE = re.compile(r"(\{[^{}]*\}|\b[A-Z]\b)")
 
 
 class Piece(NamedTuple):
-    """A stretch of text. `kind` is "trigger", "role" or nothing; `last` ends an argument."""
+    """A stretch of text. `kind` is "trigger", "role", "borrowed" or nothing; `last` ends a span."""
 
     text: str
     kind: str = ""
@@ -40,7 +40,8 @@ def sentence_pieces(event: "Event", context: int | None = None) -> list[Piece]:
     """
     origin = event.sentence_start
     spans = [(event.trigger.start, event.trigger.end, "trigger", "")]
-    spans += [(each.start, each.end, "role", each.role) for each in event.arguments]
+    for each in event.arguments:
+        spans.append((each.start, each.end, "borrowed" if each.borrowed else "role", each.role))
     spans.sort(key=lambda span: span[1] - span[0])
     cuts = {origin, origin + len(event.sentence), *(edge for span in spans for edge in span[:2])}
     pieces = []

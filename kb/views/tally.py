@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kb.verdicts import Verdict
 
 _FILLER_SAMPLE = 300
+_EXAMPLE_SAMPLE = 8
 _WORD = re.compile(r"[\w&'’-]+|\S")
 
 
@@ -104,6 +105,10 @@ class Tally:
     def events(self, claim: Claim | None = None) -> Iterator["Event"]:
         return (each.event for each in self._credited(claim))
 
+    def example(self, claim: Claim) -> "Event":
+        """Of a rule's first events, the one that fits best on a line."""
+        return min(islice(self.events(claim), _EXAMPLE_SAMPLE), key=_clutter)
+
     def withdrawn(self) -> set[int]:
         """The places with an event from a rule that is rejected or no longer listed."""
         gone = self._places.keys() - self._listed.keys() - self._nouns.keys()
@@ -136,7 +141,7 @@ class Tally:
 
     def _credit(self, argument: "Argument") -> tuple[Claim, ...]:
         """The first template of the chain that is listed, and the event noun before it."""
-        for step, key in enumerate(argument.chain):
+        for step, key in enumerate(() if argument.borrowed else argument.chain):
             if lines := self._by_key.get((argument.role, key)):
                 line = next(
                     (each for each in lines if each.chain == argument.chain[step:]), lines[0]
@@ -175,6 +180,13 @@ class Tally:
 def _claims(found: list[_Credited]) -> Counter[Claim]:
     """How many of the events each rule had a part in."""
     return Counter(claim for each in found for claim in set().union(*each.claims))
+
+
+def _clutter(event: "Event") -> float:
+    """Low for an event that fills many roles in few characters."""
+    spans = [(each.start, each.end) for each in event.arguments]
+    starts, ends = zip((event.trigger.start, event.trigger.end), *spans, strict=True)
+    return (max(ends) - min(starts)) / len({each.role for each in event.arguments}) ** 2
 
 
 def _in_short(argument: "Argument") -> str:

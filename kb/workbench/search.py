@@ -105,11 +105,15 @@ class Search:
         self.tally.set_rules(self._extractor.expansions[self.name], verdicts)
 
     def _reach(self, rows: list[list[Expansion]], rejected: Iterable[Verdict]) -> np.ndarray:
-        """The sentences that these rows could match, or rejected premises as event nouns."""
+        """The sentences that these rows could match, and those that a rejection can bear on.
+
+        Apart from its row, a rejection bars an event noun, and borrowing for its predicate.
+        """
         untyped = tuple(seed.renamed(seed.variables) for seed in self.seeds)
         settings = Settings(plain=self._extractor.settings.plain)
         wanted = Extractor({self.name: untyped}, {self.name: rows}, settings).wanted
-        return self._shelf.search([*wanted, *(read_template(v.premise).lemmas for v in rejected)])
+        heads = (read_template(each.premise).predicate.partition("_")[0] for each in rejected)
+        return self._shelf.search([*wanted, *({head} for head in heads)])
 
     def _hint(self) -> str:
         expansions = zip(self.seeds, self._extractor.expansions[self.name], strict=True)

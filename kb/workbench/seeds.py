@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kb.canonical import canonical_graph
 from kb.canonical.paths import binary_paths, path_template, unary_paths
 from kb.errors import LimitError
+from kb.extraction.phrases import phrase
 from kb.knowledge import KnowledgeBase
 from kb.templates import Template, read_template
 from kb.text.texts import parse_texts
@@ -55,7 +56,11 @@ def seeds_file(events: Mapping[str, Sequence[Template]]) -> str:
 
 
 def is_sentence(text: str) -> bool:
-    return len(text.split()) > 2 and not _SURE_VARIABLE.search(text)
+    """In a sentence "A" and "I" are words. So is the D of "vitamin D", given a full stop."""
+    if len(text.split()) < 3 or _SURE_VARIABLE.search(text):
+        return False
+    letters = {letter for _, letter in _VARIABLE.findall(text)}
+    return letters <= {"A", "I"} or text.rstrip(" \"'”’").endswith((".", "!", "?"))
 
 
 def suggest(knowledge: KnowledgeBase, text: str, model: str | None = None) -> list[Suggestion]:
@@ -87,7 +92,10 @@ def _in_sentence(knowledge: KnowledgeBase, text: str, model: str | None) -> list
         for graph in map(canonical_graph, document.sentences):
             for path, _, fillers in (*binary_paths(graph), *unary_paths(graph)):
                 if template := path_template(path):
-                    words = dict(zip("XY", (graph.words[each] for each in fillers), strict=False))
+                    spans = (phrase(graph, each, set(fillers) - {each}) for each in fillers)
+                    starts, ends = graph.sentence.starts, graph.sentence.ends
+                    texts = (document.text[starts[first] : ends[last]] for first, last in spans)
+                    words = dict(zip("XY", texts, strict=False))
                     pairs = zip("XY", template.variables, strict=False)
                     note = ", ".join(f"{letter} = {words[name]}" for letter, name in pairs)
                     notes.setdefault(read_template(template.key), note)

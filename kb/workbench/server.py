@@ -142,13 +142,11 @@ def _suggest(bench: Workbench) -> dict[str, Any]:
 
 def _set_event(bench: Workbench) -> dict[str, Any]:
     text, name = _field("text", str), printable(_field("name", str, default="")).strip()
-    try:
-        typed = seeds.read_typed(text)
-    except KbError:
-        if seeds.is_sentence(text) and (offer := _suggest(bench))["suggestions"]:
-            return offer
-        raise
-    return {"event": bench.set_event(typed, name, _field("event", str, default=""))}
+    if seeds.is_sentence(text) and (offer := _suggest(bench))["suggestions"]:
+        return offer
+    return {
+        "event": bench.set_event(seeds.read_typed(text), name, _field("event", str, default=""))
+    }
 
 
 ACTIONS: dict[str, Callable[[Workbench], dict[str, Any] | None]] = {

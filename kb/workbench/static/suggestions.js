@@ -5,11 +5,10 @@ import { $, call, element, say } from "./calls.js";
 const PAUSE_MS = 90;
 let offered = [];
 let chosen = -1;
-let timer;
+let answered = Promise.resolve();
 let asked = 0;
 
 export function offer(suggestions) {
-  clearTimeout(timer);
   asked += 1;
   offered = suggestions;
   const items = suggestions.map(({ template, note }, place) =>
@@ -39,8 +38,9 @@ function take(place) {
   $("seed-form").requestSubmit();
 }
 
-async function ask() {
-  const mine = ++asked;
+/** One question at a time: on a large graph, one for each key would hold up the search. */
+async function ask(mine) {
+  if (mine !== asked) return;
   try {
     const { suggestions } = await call("suggest", { text: $("seed").value });
     if (mine === asked) offer(suggestions);
@@ -52,8 +52,8 @@ async function ask() {
 $("seed").oninput = () => {
   say("error", "");
   choose(-1);
-  clearTimeout(timer);
-  timer = setTimeout(ask, PAUSE_MS);
+  const mine = ++asked;
+  setTimeout(() => (answered = answered.then(() => ask(mine))), PAUSE_MS);
 };
 $("seed").onblur = () => offer([]);
 $("suggestions").onmousedown = (event) => event.preventDefault(); // the box keeps the focus
