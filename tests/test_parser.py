@@ -14,7 +14,9 @@ from kb.errors import InputError, SetupError
 from kb.text.columns import split_trees
 from kb.text.model import known_entity_labels, model_folder
 from kb.text.parsed import entity_labels
+from kb.text.parser import pipeline
 from kb.text.parts import MAX_SENTENCE_WORDS
+from kb.text.products import product
 from kb.text.texts import parse_texts
 
 CLEAN = (
@@ -45,6 +47,18 @@ def test_a_parse_does_not_depend_on_its_batch():
     texts = paragraphs(400, seed=1)
     together = [document.sentences for document in parse_texts(texts)]
     assert together[::20] == [sentences(text) for text in texts[::20]]
+
+
+@pytest.mark.parametrize(("inputs", "outputs", "block"), [(288, 288, 192), (520, 128, 12)])
+def test_a_rows_product_is_the_same_to_the_last_bit_in_any_batch(inputs, outputs, block):
+    chance = np.random.default_rng(1)
+    rows = chance.standard_normal((210, inputs), np.float32)
+    weights = chance.standard_normal((inputs, outputs), np.float32)
+    with pipeline():
+        together = product(rows, weights, block)
+        alone = [product(row[None], weights, block)[0] for row in rows]
+    assert np.array_equal(together, alone)
+    assert np.allclose(together, rows @ weights, atol=1e-3)
 
 
 def test_entities_are_those_of_stock_spacy(nlp):

@@ -9,17 +9,20 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.ml.parser_model import ParserStepModel
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
 from kb.text.arrays import bounds_of, ranges
+from kb.text.products import product
 
-# BLAS rounds differently for different shapes. With every product this many rows tall, a token's
-# numbers never depend on what else is in its batch.
+# The tokens that go through a layer together.
 BLOCK = 192
-STATE_BLOCK = 16
+# Small enough for OpenBLAS to multiply without first copying the weights, at every step.
+STATE_BLOCK = 12
 EMBEDDERS = ("spacy.MultiHashEmbed.v2",)
+FEATURES = frozenset("NORM PREFIX SUFFIX SHAPE SPACY IS_SPACE ORTH LOWER".split())
 ENCODERS = ("spacy.MaxoutWindowEncoder.v2",)
 
 
@@ -30,30 +33,28 @@ def can_tune(config: dict[str, Any]) -> bool:
         embed.get("@architectures") in EMBEDDERS
         and encode.get("@architectures") in ENCODERS
         and encode["window_size"] == 1
-        and set(embed["attrs"]) <= set("NORM PREFIX SUFFIX SHAPE SPACY IS_SPACE ORTH LOWER".split())
+        and set(embed["attrs"]) <= FEATURES
     )
 
 
-def product(rows: np.ndarray, weights: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-    """`rows @ weights`, in whole blocks."""
-    if out is None:
-        out = np.empty((len(rows), weights.shape[1]), np.float32)
-    whole = len(rows) - len(rows) % BLOCK
-    for start in range(0, whole, BLOCK):
-        np.matmul(rows[start : start + BLOCK], weights, out=out[start : start + BLOCK])
-    last = np.zeros((BLOCK, rows.shape[1]), np.float32)
-    last[: len(rows) - whole] = rows[whole:]
-    out[whole:] = (last @ weights)[: len(rows) - whole]
-    return out
+def drop_unused_features(vocab: Any) -> None:
+    """Spare each new word the tests that no layer reads, such as whether it looks like a URL."""
+    used = {IDS[name] for name in (*FEATURES, "LANG")}
+    getters = vocab.lex_attr_getters
+    vocab.lex_attr_getters = {feature: getters[feature] for feature in used & getters.keys()}
 
 
 class BlockOps(NumpyOps):
     """thinc's operations, with matrix products through `product`."""
 
     def gemm(
-        self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
+        self, x: Any, y: Any, out: Any = None, trans1: Any = False, trans2: Any = False
     ) -> Any:
-        return product(x.T if trans1 else x, np.ascontiguousarray(y.T if trans2 else y), out)
+        result = product(x.T if trans1 else x, np.ascontiguousarray(y.T if trans2 else y), BLOCK)
+        if out is None:
+            return np.ascontiguousarray(result)
+        out[:] = result
+        return out
 
 
 def use_block_ops(model: Model) -> None:
@@ -132,7 +133,7 @@ class _Layer:
         out = np.zeros_like(vectors)
         for start in range(1, len(vectors) - 1, BLOCK):
             window = [vectors[start + step : start + step + BLOCK] for step in (-1, 0, 1)]
-            pieces = np.concatenate(window, axis=1) @ self.weights
+            pieces = product(np.concatenate(window, axis=1), self.weights, BLOCK)
             pieces += self.bias
             best = _maxout(pieces, self.width)
             best -= np.einsum("ij->i", best)[:, None] / self.width
@@ -169,7 +170,7 @@ class Transitions:
         """An annotated Doc of blank words for each sequence."""
         weights, bias = self.resize
         table = np.zeros((len(vectors) + 1, len(bias) + 1), np.float32)
-        table[:-1, :-1] = product(vectors, weights) + bias
+        table[:-1, :-1] = product(vectors, weights, BLOCK) + bias
         table[-1, -1] = 1
 
         docs = [Doc(self.component.vocab, words=["x"] * length) for length in lengths.tolist()]
@@ -181,14 +182,14 @@ class Transitions:
         return docs
 
     def _scores(self, table: np.ndarray, context: np.ndarray) -> np.ndarray:
-        blocks = -(-len(context) // STATE_BLOCK)
-        tokens = np.zeros((blocks * STATE_BLOCK, context.shape[1]), np.intp)
+        # Filling the last block here spares `product` a copy of the much wider features.
+        tokens = np.zeros((len(context) + -len(context) % STATE_BLOCK, context.shape[1]), np.intp)
         tokens[: len(context)] = context
-        pieces = table.take(tokens, axis=0).reshape(blocks, STATE_BLOCK, -1) @ self.lower
+        features = table.take(tokens, axis=0).reshape(len(tokens), -1)
+        pieces = product(features, self.lower, STATE_BLOCK)
         pieces += self.lower_bias
-        scores = _maxout(pieces, self.width) @ self.upper
-        scores += self.upper_bias
-        return scores.reshape(len(tokens), -1)[: len(context)]
+        scores = product(_maxout(pieces, self.width), self.upper, STATE_BLOCK)
+        return np.add(scores[: len(context)], self.upper_bias, order="C")
 
 
 def _maxout(pieces: np.ndarray, width: int) -> np.ndarray:

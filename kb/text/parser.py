@@ -15,6 +15,7 @@ from kb.text import network
 from kb.text.arrays import bounds_of, ranges, spans_of
 from kb.text.columns import Columns, split_trees
 from kb.text.model import check_labels, model_folder
+from kb.text.products import product
 from kb.text.sentence import Sentence
 from kb.text.tokens import Tokenizer
 
@@ -60,6 +61,8 @@ class Pipeline:
             raise SetupError(f"The spaCy pipeline in {self.folder} needs a tagger and a parser.")
         check_labels(self.nlp.pipe_labels["parser"], f"The spaCy pipeline in {self.folder}")
         self.tokenizer = Tokenizer(self.nlp.tokenizer)
+        if self.tuned:
+            network.drop_unused_features(self.nlp.vocab)
 
     def is_full(self) -> bool:
         return max(len(self.tokenizer), len(self.tokenizer.forms)) > MAX_CACHED
@@ -151,7 +154,7 @@ class Pipeline:
         tags = np.array([self.nlp.vocab.strings[tag] for tag in tagger.labels], np.uint64)
         for places, vectors, lengths in _encoded(encoder, *tokens):
             arcs = [doc.to_array(["DEP", "HEAD"]) for doc in parser(vectors, lengths)]
-            best = (network.product(vectors, weights) + bias).argmax(axis=1)
+            best = (product(vectors, weights, network.BLOCK) + bias).argmax(axis=1)
             yield places, np.column_stack((tags[best], np.concatenate(arcs)))
 
     def _parse_stock(self, *tokens: np.ndarray) -> Iterator[tuple[Any, np.ndarray]]:
