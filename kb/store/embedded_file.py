@@ -27,6 +27,7 @@ _SPARE_BYTES = 1 << 20
 _POOL_BYTES = 2 << 30
 _LARGEST_FILE_BYTES = 64 << 30
 _MAGIC = b"LBUG"
+_LEFT_BY_A_KILL = ("wal", "wal.checkpoint", "shadow", "checkpoint.intent.lock")
 # Elsewhere flock is missing, or collides with the lock that Ladybug takes on the same file.
 _CAN_LOCK = sys.platform == "linux"
 
@@ -137,7 +138,7 @@ def _require_room(path: Path, spare: int) -> None:
 
 
 def _interrupted(path: Path) -> bool:
-    return any(Path(f"{path}.{ending}").exists() for ending in ("wal", "wal.checkpoint", "shadow"))
+    return any(Path(f"{path}.{ending}").exists() for ending in _LEFT_BY_A_KILL)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,11 +16,14 @@ from kb.store.statements import statement
 
 log = logging.getLogger(__name__)
 
+_ROWS_PER_TRANSACTION = 20_000
+_THREADS = 2
+
 
 class ServerWriter:
     """A node's handle is its number on the server."""
 
-    batch_size = 50_000
+    batch_size = 10 * _ROWS_PER_TRANSACTION
 
     def __init__(self, engine: ServerEngine) -> None:
         self._engine = engine
@@ -47,20 +51,21 @@ class ServerWriter:
     def add_nodes(self, label: str, nodes: pa.Table) -> pa.Array:
         query = statement("neo4j", "merge_nodes", label=label, key=nodes.column_names[0])
         numbers = []
-        for batch in nodes.to_batches(self.batch_size):
+        for batch in nodes.to_batches(_ROWS_PER_TRANSACTION):
             numbers += self._run(query, {"rows": batch.to_pylist()})[0]["numbers"]
         return pa.array(numbers, pa.int64())
 
     def add_edges(self, kind: str, edges: pa.Table, **shared: Any) -> None:
-        columns = {
-            name: edges[name].to_pylist()
-            for name in edges.column_names
-            if name in ("source", "target") or edges[name].null_count < len(edges)
-        }
-        properties = [f"{name}: ${name}[at]" for name in list(columns)[2:]]
+        names = [name for name in edges.column_names if edges[name].null_count < len(edges)]
+        properties = [f"{name}: ${name}[at]" for name in names[2:]]
         properties += [f"{name}: ${name}" for name in shared]
         query = statement("neo4j", "create_edges", type=kind, properties=", ".join(properties))
-        self._run(query, columns | shared)
+
+        def create(batch: pa.RecordBatch) -> None:
+            self._run(query, {name: _as_list(batch[name]) for name in names} | shared)
+
+        with ThreadPoolExecutor(1 if self._transaction else _THREADS) as pool:
+            list(pool.map(create, edges.to_batches(_ROWS_PER_TRANSACTION)))
 
     @contextmanager
     def replacing(self, old: int | None, header: Row) -> Iterator[pa.Scalar]:
@@ -105,3 +110,8 @@ class ServerWriter:
             return rows_of(transaction.run(query, dict(parameters)))
 
         return run(self._transaction) if self._transaction else self._engine.transact(run)
+
+
+def _as_list(column: pa.Array) -> list[Any]:
+    # By way of numpy is many times faster, but would turn a missing number into NaN.
+    return column.to_pylist() if column.null_count else column.to_numpy(False).tolist()
