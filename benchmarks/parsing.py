@@ -15,7 +15,7 @@ from kb.text.documents import read_documents
 from kb.text.model import model_folder
 from kb.workers import count_jobs
 
-TIMED_WORDS = 500_000
+TIMED_WORDS = 1_000_000
 COMPARED_PARAGRAPHS = 2000
 LONG_DOCUMENT = 50_000_000
 
@@ -81,17 +81,17 @@ def write_sample(source: str | Path, target: Path, words: int) -> None:
                 return
 
 
-def rows(news: str | Path) -> Iterator[Row]:
-    """`news` is a file or folder of raw documents, of half a million words or more."""
+def rows(news: str | Path, words: int = TIMED_WORDS) -> Iterator[Row]:
+    """`news` is a file or folder of raw documents, of at least `words` words."""
     jobs = count_jobs()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         sample, short = folder / "sample.jsonl", folder / "short.txt"
-        write_sample(news, sample, TIMED_WORDS)
+        write_sample(news, sample, words)
         short.write_text("\n\n".join(islice(paragraphs_of(sample), 10)), "utf-8")
 
         yield Row(
-            f"`kb parse`, {TIMED_WORDS:,} words, {jobs} processes",
+            f"`kb parse`, {words:,} words, {jobs} processes",
             run_function("benchmarks.parsing:stock", sample, jobs),
             run_kb("parse", sample, "--out", folder / "sample"),
             target=4,
@@ -109,17 +109,17 @@ def rows(news: str | Path) -> Iterator[Row]:
         )
 
 
-def long_document_rows(news: str | Path) -> Iterator[Row]:
+def long_document_rows(news: str | Path, characters: int = LONG_DOCUMENT) -> Iterator[Row]:
     """Stock spaCy refuses a text of over a million characters, so there is no baseline."""
     with tempfile.TemporaryDirectory() as name:
         line, size = Path(name) / "line.txt", 0
         with line.open("w", encoding="utf-8") as file:
             for paragraph in cycle(paragraphs_of(news)):
                 size += file.write(" ".join(paragraph.split()) + " ")
-                if size >= LONG_DOCUMENT:
+                if size >= characters:
                     break
         parsed = run_kb("parse", line, "--out", Path(name) / "corpus")
-        yield Row("`kb parse`, one line of 50 MB", None, parsed)
+        yield Row(f"`kb parse`, one line of {characters / 1e6:g} MB", None, parsed)
 
 
 if __name__ == "__main__":

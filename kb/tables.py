@@ -9,7 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -136,17 +136,17 @@ def _delimited_rows(
     number = above + 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells[len(header) :]):
+            # Most rows show by their first cell that they are neither empty nor a header.
+            usual = len(cells) == len(header) and cells[0].strip().lower() not in ("", header[0])
+            if not usual and any(cell.strip() for cell in cells[len(header) :]):
                 raise InputError(
                     f"{file}, line {number}: {len(cells)} cells, but the header has "
                     f"{len(header)}. Put quotes around a cell that holds {separator!r}."
                 )
-            if any(cell.strip() for cell in cells) and not _is_header(cells, header):
-                cells += [""] * (len(header) - len(cells))
-                yield (
-                    number,
-                    {name: cell for name, cell in zip(header, cells, strict=False) if name},
-                )
+            if usual or (any(map(str.strip, cells)) and not _is_header(cells, header)):
+                row = dict(zip_longest(header, cells, fillvalue=""))
+                row.pop("", None)
+                yield number, row
             number = above + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
