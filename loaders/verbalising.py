@@ -71,7 +71,8 @@ def _phrase(
         phrase = names[head.word]
         yield phrase.removeprefix("the ") if relation == tree.MODIFIER else phrase
         return
-    if head.pos == NOUN and relation != tree.MODIFIER and tree.POSSESSOR not in dict(head.edges):
+    # Other nouns go without an article, which would break idioms such as "open fire".
+    if head.pos == NOUN and is_root and tree.POSSESSOR not in dict(head.edges):
         yield "a"
     for own, child in head.edges:
         if own in tree.BEFORE_HEAD:

@@ -1,4 +1,4 @@
-"""Labelled pairs of triples, as in the Levy/Holt and ANT sets, and the rule that each asks about."""
+"""Labelled pairs of triples, as in the Levy/Holt and ANT sets, and the rule of each."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class LabelledPair:
 
     @property
     def swapped(self) -> bool:
-        """Whether the hypothesis has the premise's arguments in the other order, however spelled."""
+        """Whether the hypothesis has the premise's arguments in the other order."""
         (first, _, second), (subject, _, object_) = self.premise, self.hypothesis
         crossed = _likeness(first, object_) + _likeness(second, subject)
         return crossed > _likeness(first, subject) + _likeness(second, object_)

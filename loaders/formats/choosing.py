@@ -1,4 +1,4 @@
-"""The formats, and how a source's published name tells which it is."""
+"""The published formats, and how a source's published name tells which it is."""
 
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
@@ -15,7 +15,6 @@ from loaders.formats.framenet_examples import UNIT_FILES
 from loaders.formats.items import Item
 from loaders.formats.nomlex import read_nomlex
 from loaders.formats.ppdb import read_ppdb
-from loaders.formats.table import read_table
 from loaders.formats.verbocean import read_verbocean
 from loaders.formats.wordnet import read_wordnet_rules
 
@@ -32,7 +31,6 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    TABLE: Format(read_table),
     "reverb": Format(read_reverb, "reverb_*"),
     "typed": Format(read_typed, "resourceedges*"),
     "verbocean": Format(read_verbocean, "verbocean*"),

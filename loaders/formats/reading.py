@@ -21,6 +21,7 @@ from loaders.formats.table import read_table
 log = logging.getLogger(__name__)
 
 EXPORT = "export"
+FORMAT_NAMES = (TABLE, EXPORT, *FORMATS)
 ONE_TEMPLATE = Skip("both sides are the same template")
 
 Source = str | PathLike[str]
@@ -47,10 +48,16 @@ def read_rules(
     elif format == EXPORT:
         base = read_export(path, name)
     elif format == TABLE:
-        rules = read_table(path, encoding, any_score=confidence is not None)
-        base = _collect(rules, path, format, name or format)
+        keys, rules = read_table(path, encoding, any_score=confidence is not None)
+        same = int(((rules["premise"] == rules["hypothesis"]) & ~rules["swapped"]).sum())
+        tally = _Tally(len(rules["score"]) - same, +Counter({ONE_TEMPLATE.reason: same}))
+        base = RuleBase(name or format, format, {}, keys, rules)
+        tally.report(base, path)
     else:
-        base = _collect(FORMATS[format].read(path, encoding), path, format, name or format)
+        tally = _Tally()
+        items = FORMATS[format].read(path, encoding)
+        base = RuleBase.from_rules(name or format, format, tally.sift(items))
+        tally.report(base, path)
     if confidence is None:
         return base
     column = base.rules.schema.get_field_index("confidence")
@@ -74,8 +81,8 @@ def _format(source: Source, given: str | None) -> str:
     if source == STARTER and given in (None, STARTER):
         return STARTER
     path = Path(source)
-    if given and given.lower() not in (*FORMATS, EXPORT):
-        raise InputError(f'"{given}" is not a format. Use one of {", ".join(FORMATS)} or {EXPORT}.')
+    if given and given.lower() not in FORMAT_NAMES:
+        raise InputError(f'"{given}" is not a format. Use one of {", ".join(FORMAT_NAMES)}.')
     if source == STANDARD_INPUT or not path.exists():
         raise InputError(f'There is no file or folder {source}. Give its path, or "{STARTER}".')
     return given.lower() if given else EXPORT if is_export(path) else format_of(path)
@@ -97,22 +104,19 @@ class _Tally:
                 self.skipped[skip.reason] += 1
                 self.first_lines.setdefault(skip.reason, skip.line)
 
-
-def _collect(items: Iterable[Item], path: Path, format: str, name: str) -> RuleBase:
-    tally = _Tally()
-    base = RuleBase.from_rules(name, format, tally.sift(items))
-    read, merged = tally.rules + tally.skipped.total(), tally.rules - len(base)
-    if read == tally.skipped[MALFORMED.reason]:
-        raise InputError(
-            f"{path} holds no rules in the format {format}. Nothing was loaded. "
-            "If it has another format, name it with --from."
+    def report(self, base: RuleBase, path: Path) -> None:
+        skipped, merged = self.skipped.total(), self.rules - len(base)
+        if not self.rules and skipped == self.skipped[MALFORMED.reason]:
+            raise InputError(
+                f"{path} holds no rules in the format {base.method}. Nothing was loaded. "
+                "If it has another format, name it with --from."
+            )
+        read = self.rules + skipped
+        base.parameters.update(read=read, merged=merged, skipped=dict(self.skipped.most_common()))
+        log.info(
+            f"Read {read:,} from {path}: {len(base):,} kept as rules, {merged:,} merged into "
+            f"those, {skipped:,} skipped."
         )
-    base.parameters.update(read=read, merged=merged, skipped=dict(tally.skipped.most_common()))
-    log.info(
-        f"Read {read:,} from {path}: {len(base):,} kept as rules, {merged:,} merged into those, "
-        f"{tally.skipped.total():,} skipped."
-    )
-    for reason, count in tally.skipped.most_common():
-        line = tally.first_lines[reason]
-        log.info(f"  Skipped {count:,}: {reason}{f' (first on line {line})' if line else ''}.")
-    return base
+        for reason, count in self.skipped.most_common():
+            line = self.first_lines.get(reason)
+            log.info(f"  Skipped {count:,}: {reason}{f' (first on line {line})' if line else ''}.")
