@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kb.errors import InputError
-from kb.rulebase import SCHEMAS, RuleBase
+from kb.rulebase import SCHEMAS, RuleBase, describe_templates
 
 EXPORT_VERSION = 1
 _FORMAT = "entailment-kb rule base"
@@ -51,7 +51,7 @@ def write_export(base: RuleBase, path: str | PathLike[str]) -> None:
         "parameters": json.loads(json.dumps(base.parameters, sort_keys=True, default=str)),
     }
     tables = {
-        "templates": pa.table({"text": pa.array(base.templates, pa.string())}),
+        "templates": describe_templates(base.templates, base.predicates),
         **{part: getattr(base, part) for part in SCHEMAS},
     }
     try:
@@ -83,9 +83,11 @@ def read_export(path: str | PathLike[str], name: str | None = None) -> RuleBase:
                 part: pq.ParquetFile(pa.BufferReader(archive.read(f"{part}.parquet"))).read()
                 for part in ("templates", *SCHEMAS)
             }
-        templates = tables.pop("templates")["text"].to_pylist()
+        templates = tables.pop("templates").to_pydict()
+        keys = templates["text"]
+        tables["predicates"] = dict(zip(keys, templates.get("predicate", ()), strict=False))
         name = name or manifest["name"]
-        return RuleBase(name, manifest["method"], manifest["parameters"], templates, **tables)
+        return RuleBase(name, manifest["method"], manifest["parameters"], keys, **tables)
     except FileNotFoundError as error:
         raise InputError(f"There is no file {path}.") from error
     except _DAMAGE as error:

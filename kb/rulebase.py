@@ -1,6 +1,8 @@
 """A rule base in memory: what every loader yields and the store writes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,6 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from kb.errors import InputError
+from kb.templates import read_template
+
+log = logging.getLogger(__name__)
 
 # A column of templates holds indexes into `RuleBase.templates`.
 _TEMPLATE = pa.int32()
@@ -35,6 +40,8 @@ SCHEMAS = {
 }
 _OPTIONAL_COLUMNS = {"swapped": False, "types": ""}
 _TEMPLATE_COLUMNS = {"premise", "hypothesis", "template"}
+# The words of a key are in lower case.
+_VARIABLE = re.compile("[A-Z]")
 
 
 class Rule(NamedTuple):
@@ -65,6 +72,8 @@ class RuleBase:
     rules: pa.Table
     fillers: pa.Table = field(default_factory=SCHEMAS["fillers"].empty_table)
     counts: pa.Table = field(default_factory=SCHEMAS["counts"].empty_table)
+    predicates: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The predicates of keys, where they are known already: reading a key is slow."""
 
     def __post_init__(self) -> None:
         tables = {part: _conform(getattr(self, part), SCHEMAS[part]) for part in SCHEMAS}
@@ -115,6 +124,26 @@ class RuleBase:
 
     def __repr__(self) -> str:
         return f"<RuleBase {self.name!r}: {len(self):,} rules by {self.method}>"
+
+
+def describe_templates(keys: Sequence[str], predicates: Mapping[str, str]) -> pa.Table:
+    """The text, predicate and arity of each key. One that `predicates` lacks is read."""
+    found, strays = dict(predicates), []
+    for key in keys:
+        if key not in found:
+            template = read_template(key)
+            found[key] = template.predicate
+            strays += [key] if template.key != key else []
+    if strays:
+        log.warning(
+            '%d templates, such as "%s", are not keys, so no seed will reach them. '
+            "Make keys with kb.templates.read_rule.",
+            len(strays),
+            strays[0],
+        )
+    columns = [keys, [found[key] for key in keys], [len(_VARIABLE.findall(key)) for key in keys]]
+    schema = pa.schema({"text": pa.string(), "predicate": pa.string(), "arity": pa.int64()})
+    return pa.table(columns, schema=schema)
 
 
 def _conform(columns: Any, schema: pa.Schema) -> pa.Table:

@@ -51,7 +51,7 @@ def read_verdicts(path: str | Path, encoding: str = "utf-8") -> list[Verdict]:
             if (accepted := _TRUTH.get(str(row["accepted"]).strip().lower())) is None:
                 raise InputError(f'accepted is "{row["accepted"]}". Write true or false.')
         except KbError as error:
-            raise type(error)(f"{path}, line {line}: {error} Nothing was loaded.") from error
+            raise type(error)(f"Nothing was loaded. {path}, line {line}: {error}") from error
         found.append(Verdict(premise, hypothesis, accepted))
     return found
 

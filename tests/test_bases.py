@@ -43,6 +43,9 @@ def test_a_base_comes_back_whole_and_exports_to_the_same_bytes(knowledge, db, tm
     knowledge.add(base_of("other", "X buy Y -> X acquire Y"))
     knowledge.add(read_export(tmp_path / "first.kb"))
     assert knowledge.base("deals") == learned_base()
+    assert knowledge.cypher("MATCH (t:Template {text: 'X sell to Y'}) RETURN t") == [
+        {"t": {"text": "X sell to Y", "predicate": "sell", "arity": 2}}
+    ]
     run_kb("export", "deals", "--out", tmp_path / "second.kb", "--db", db)
     assert (tmp_path / "second.kb").read_bytes() == (tmp_path / "first.kb").read_bytes()
     bases = kb_rows("info", "--db", db)

@@ -1,7 +1,6 @@
 """Whole rule bases into and out of a database."""
 
 import json
-import logging
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,20 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kb.progress import progress
-from kb.rulebase import SCHEMAS, RuleBase
+from kb.rulebase import SCHEMAS, RuleBase, describe_templates
 from kb.store.catalogue import BaseInfo, bases_from, check_name, choose, list_bases
 from kb.store.engine import FORMAT_VERSION, Engine, Writer
 from kb.store.statements import statement
-from kb.templates import read_template
 
-log = logging.getLogger(__name__)
-
-_NUMBERED_TEMPLATES = pa.schema({"number": pa.int64(), "text": pa.string()})
+_NUMBERED_TEMPLATES = pa.schema(
+    {"number": pa.int64(), "text": pa.string(), "predicate": pa.string()}
+)
 
 
 def add_base(engine: Engine, base: RuleBase, replace: bool) -> None:
     check_name(list_bases(engine) if engine.exists() else [], base.name, replace)
-    templates = template_nodes(base.templates)
+    templates = describe_templates(base.templates, base.predicates)
     with engine.writing() as writer:
         bases = bases_from(writer.run("bases"))
         check_name(bases, base.name, replace)
@@ -69,26 +67,9 @@ def read_base(engine: Engine, base: BaseInfo) -> RuleBase:
             name: pc.index_in(table[name], numbers) if name in references else table[name]
             for name in schema.names
         }
-    return RuleBase(base.name, base.method, base.parameters, templates["text"].to_pylist(), **parts)
-
-
-def template_nodes(keys: Sequence[str]) -> pa.Table:
-    predicates, arities, strays = [], [], []
-    for key in keys:
-        template = read_template(key)
-        predicates.append(template.predicate)
-        arities.append(template.arity)
-        if template.key != key:
-            strays.append(key)
-    if strays:
-        log.warning(
-            '%d templates, such as "%s", are not keys, so no seed will reach them. '
-            "Make keys with kb.templates.read_rule.",
-            len(strays),
-            strays[0],
-        )
-    schema = pa.schema({"text": pa.string(), "predicate": pa.string(), "arity": pa.int64()})
-    return pa.table([keys, predicates, arities], schema=schema)
+    keys = templates["text"].to_pylist()
+    parts["predicates"] = dict(zip(keys, templates["predicate"].to_pylist(), strict=True))
+    return RuleBase(base.name, base.method, base.parameters, keys, **parts)
 
 
 def _write_content(

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from kb.errors import InputError
-from kb.store.bases import template_nodes
+from kb.rulebase import describe_templates
 from kb.store.engine import Engine, Row, Writer
 from kb.templates import read_template
 
@@ -68,7 +68,11 @@ def _write(writer: Writer, events: Sequence[Row]) -> None:
     arguments = [mention for event in events for mention in event["mentions"]]
     keys = sorted({each["template"] for each in arguments} - {None})
     templates = dict(
-        zip(keys, writer.add_nodes("Template", template_nodes(keys)).to_pylist(), strict=True)
+        zip(
+            keys,
+            writer.add_nodes("Template", describe_templates(keys, {})).to_pylist(),
+            strict=True,
+        )
     )
     documents = add_nodes("Document", [{"id": id} for id in sorted({e["doc"] for e in events})])
     saved, mentions = add_nodes("Event", events), add_nodes("Mention", arguments)

@@ -55,7 +55,8 @@ DETACH DELETE event
 
 // name: base_templates
 // A base is read with numbers for its templates, which are far smaller than their texts.
-MATCH (template:Template) RETURN offset(id(template)) AS number, template.text AS text
+MATCH (template:Template)
+RETURN offset(id(template)) AS number, template.text AS text, template.predicate AS predicate
 
 // name: base_rules
 MATCH (premise:Template)-[rule:ENTAILS]->(hypothesis:Template) WHERE rule.version = $version

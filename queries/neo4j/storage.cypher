@@ -58,7 +58,8 @@ MATCH (event:Event:Kb {id: id})
 DETACH DELETE event
 
 // name: base_templates
-MATCH (template:Template) RETURN id(template) AS number, template.text AS text
+MATCH (template:Template)
+RETURN id(template) AS number, template.text AS text, template.predicate AS predicate
 
 // name: base_rules
 MATCH (premise:Template)-[rule:ENTAILS]->(hypothesis:Template) WHERE rule.version = $version
