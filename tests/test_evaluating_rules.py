@@ -44,6 +44,7 @@ def test_pairs_are_aligned_and_checked_in_the_files_order(graph, ladybug_db, tmp
         "Ann|almost bought|Bo|Ann|bought|Bo|0": 0,
         "Ann|wanted to buy|Bo|Ann|bought|Bo|0": 0,
         "Ann|bought|Bo|Ann|quickly bought|Bo|0": 0,
+        "Ann|saw and bought|Bo|Ann|also acquired|Bo|1": 0.9,
         "Ann|met and (?)|Bo|Ann|met|Bo|1": 0,
     }
     words = ["evaluate", "rules", str(gold(tmp_path, *expected)), "--db", ladybug_db]

@@ -106,7 +106,7 @@ def test_verbocean_directions_and_opposites(sample):
     pairs = ["slay hurt", "divorce marry", "mend repair", "repair mend"]
     shapes = ["X {} Y -> X {} Y", "X {} -> X {}", "{} X -> {} X"]
     assert holds_exactly(base, *(s.format(*pair.split()) for pair in pairs for s in shapes))
-    assert max(rule.confidence for rule in base) < 0.5
+    assert confidence(base, "slay X", "hurt X") > 0.5 > confidence(base, "divorce X", "marry X")
 
 
 def test_catvar_links_a_verb_with_its_event_and_agent(sample):
@@ -208,7 +208,7 @@ SPLINTERS = [
     *[":VERB", ":PVAL", ":VERB-SUBC", "null", "[]", "\\ud800", " be ", " by", "x" * 600],
 ]
 TABLES = {
-    "t.csv": 'premise,hypothesis,score\nX buy Y,"Y is owned by X",0.9\n{a} die,{a:person} perish,\n',
+    "t.csv": 'premise,hypothesis,score\nX buy Y,"X owns Y",0.9\n{a} die,{a:person} perish,\n',
     "t.jsonl": '{"premise": "X buy from Y", "hypothesis": "Y sell to X", "score": 0.5}\n' * 2,
 }
 

@@ -50,7 +50,8 @@ class LabelledPair:
 
         "Not p" entails "not q" just when q entails p.
         """
-        premise, premise_negated = read_predicate(self.premise.predicate)
+        # Of "left and went to", the last conjunct is the one that has the object.
+        premise, premise_negated = read_predicate(self.premise.predicate.rpartition(" and ")[2])
         hypothesis, hypothesis_negated = read_predicate(self.hypothesis.predicate)
         if not premise or not hypothesis or premise_negated != hypothesis_negated:
             return None

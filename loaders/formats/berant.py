@@ -12,7 +12,7 @@ from loaders.formats.items import MALFORMED, NEGATED, Item, Skip, each_line, num
 
 REVERSED = "@R@"
 # By the number of pairs of types for which a rule is listed: one, two, or more.
-TYPED_CONFIDENCES = (0.25, 0.35, 0.55)
+TYPED_CONFIDENCES = (0.25, 0.35, 0.5)
 
 _TYPED_SIDE = r"<([^\t]+?)::([^:\t]+)::([^:\t]+)>"
 _TYPED_LINE = re.compile(rf"{_TYPED_SIDE}\s+(->|-R>)\s+{_TYPED_SIDE}")

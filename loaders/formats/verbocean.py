@@ -20,10 +20,10 @@ _LINE = re.compile(r"(\S[^[]*) \[([a-z-]+)\] (.+) :: (\S+)")
 OPPOSITE = "opposite-of"
 # For `a [relation] b`: the confidence of a → b and of b → a, at the lowest score.
 RELATIONS = {
-    "stronger-than": (0.2, 0),
-    "can-result-in": (0.1, 0),
-    "happens-before": (0, 0.15),
-    "similar": (0.15, 0.15),
+    "stronger-than": (0.55, 0),
+    "can-result-in": (0.25, 0),
+    "happens-before": (0, 0.3),
+    "similar": (0.3, 0.3),
 }
 LOWEST_SCORE, HIGHEST_SCORE = 8.5, 26.5
 
@@ -48,4 +48,4 @@ def _line(opposites: set[frozenset[str]], line: str) -> Iterator[Item]:
         for pair, lowest in zip((verbs, verbs[::-1]), RELATIONS[found[2]], strict=True):
             for shape in TRANSITIVE if lowest else ():
                 premise, hypothesis = (shape.format(f"{verb.lower()}/v") for verb in pair)
-                yield rule(premise, hypothesis, score, lowest * (1 + strength))
+                yield rule(premise, hypothesis, score, lowest * (1 + 0.3 * strength))
