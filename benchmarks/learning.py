@@ -34,7 +34,7 @@ def with_scipy(corpus: str) -> None:
     It prints the sum of its best scores, as `with_kernel` does, and the seconds of the scoring.
     """
     with count(corpus) as counts:
-        weights = counts.unary.weights
+        weights = counts.unary.without_rare_fillers().weights
     started = time.perf_counter()
     present, totals = weights.sign(), weights.sum(axis=1).clip(min=1e-9)
     by_filler, present_by_filler = weights.T.tocsr(), present.T.tocsr()
@@ -56,7 +56,7 @@ def with_scipy(corpus: str) -> None:
 
 def with_kernel(corpus: str) -> None:
     with count(corpus) as counts:
-        weights = counts.unary.weights
+        weights = counts.unary.without_rare_fillers().weights
     started = time.perf_counter()
     rules = best_premises(weights, balanced_inclusion, TOP)
     seconds = time.perf_counter() - started

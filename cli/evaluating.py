@@ -35,7 +35,7 @@ def evaluate() -> None:
 @evaluate.command()
 @click.argument("gold")
 @click.option("--seeds", type=Path, required=True, metavar="FILE", help="Each event's seeds.")
-@click.option("--sweep", is_flag=True, help="Score K = 0, 5, 10, 20 ... 100 in place of --top.")
+@click.option("--sweep", is_flag=True, help="Score eight K from 0 to 100, not --top.")
 @click.option(
     "--k", "tops", type=int, multiple=True, metavar="K", help="Sweep over this K (repeatable)."
 )

@@ -20,8 +20,7 @@ from .parsing import model_option, reading_options, scheduler_option
 @click.option(
     "--min-count",
     type=int,
-    help="Leave out templates and fillers that occur less often. [default: 1 to 10 or more, "
-    "with the size of the input]",
+    help="Leave out templates that occur less often. [default: grows with the input, from 1]",
 )
 @click.option("--base", metavar="NAME", help="For a derived- method: use this base, not INPUT.")
 @click.option("--replace", is_flag=True, help="Replace a base that has this name.")

@@ -243,7 +243,7 @@ def frequent(
 def _read_paths(paths: list[str]) -> list[tuple[str, bool] | None]:
     """Each path's key, and whether the key has its variables the other way round."""
     templates = map(path_template, paths)
-    return [each and (each.key, each.variables[0] != "X") for each in templates]
+    return [(each.key, each.variables[0] != "X") if each else None for each in templates]
 
 
 def _matrix(

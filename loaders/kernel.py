@@ -2,7 +2,7 @@
 
 For one hypothesis at a time, its fillers lead to every template that shares one, and the two sums
 of an `Overlap` gather in arrays that stay in the cache. One vectorised sweep turns them into
-scores, and another keeps the best.
+scores, and the best are picked from the few stretches that can hold them.
 """
 
 import functools
@@ -20,11 +20,9 @@ from kb.workers import count_jobs, map_shards
 from loaders.measures import Measure, Overlap
 
 HYPOTHESES_IN_A_TASK = 1000
-# A filler of more than this share of the templates is added as a whole vector, not cell by cell.
-DENSE_SHARE = 0.2
-_SCAN = 64
+_STRETCH = 128
 
-_compiled = functools.partial(numba.njit, nogil=True, error_model="numpy")
+_compiled: Any = functools.partial(numba.njit, nogil=True, error_model="numpy")
 
 
 class Scored(NamedTuple):
@@ -76,8 +74,8 @@ def overlaps(weights: csr_array, premises: np.ndarray, hypotheses: np.ndarray) -
     """
     premises, hypotheses = np.asarray(premises, np.int64), np.asarray(hypotheses, np.int64)
     totals = weights.sum(axis=1, dtype=np.float64)
-    sizes = totals[premises], totals[hypotheses]
-    return Overlap(*_pair_sums(_arrays(weights), weights.shape[1], premises, hypotheses), *sizes)
+    left, right = _pair_sums(_arrays(weights), weights.shape[1], premises, hypotheses)
+    return Overlap(left, right, totals[premises], totals[hypotheses])
 
 
 def _map(search: "_Search", tasks: list[np.ndarray], jobs: int | None) -> Any:
@@ -100,12 +98,7 @@ class _Search:
         self.measure, self.arity, self.slots = measure, arity, slots
         self.top = min(top, weights.shape[0])
         self.totals = weights.sum(axis=1, dtype=np.float64).astype(np.float32)
-        by_filler = weights.T.tocsr()
-        self.by_template, self.by_filler = _arrays(weights), _arrays(by_filler)
-        common = np.flatnonzero(np.diff(by_filler.indptr) > DENSE_SHARE * weights.shape[0])
-        self.dense = by_filler[common].toarray().astype(np.float32, copy=False)
-        self.dense_rows = np.full(weights.shape[1], -1, np.int32)
-        self.dense_rows[common] = np.arange(len(common))
+        self.by_template, self.by_filler = _arrays(weights), _arrays(weights.T.tocsr())
 
     def __call__(self, hypotheses: np.ndarray) -> Scored:
         sweep, size = _sweep(self.measure), len(self.totals)
@@ -115,7 +108,7 @@ class _Search:
         best = np.zeros((len(hypotheses), self.top), np.float32)
         for place, first in enumerate((hypotheses * self.arity).tolist()):
             for row, own in enumerate(scores, first):
-                _gather(self.by_template, self.by_filler, self.dense, self.dense_rows, row, *shared)
+                _gather(self.by_template, self.by_filler, row, *shared)
                 sweep(*shared, self.totals, self.totals[row], own)
             if self.slots == 2:
                 _combine_slots(*scores)
@@ -131,8 +124,6 @@ class _Search:
 def _gather(
     by_template: Any,
     by_filler: Any,
-    dense: np.ndarray,
-    dense_rows: np.ndarray,
     row: int,
     premise_shared: np.ndarray,
     hypothesis_shared: np.ndarray,
@@ -142,16 +133,10 @@ def _gather(
     filler_bounds, premises, weights = by_filler
     for cell in range(bounds[row], bounds[row + 1]):
         filler, own = fillers[cell], own_weights[cell]
-        if dense_rows[filler] >= 0:
-            vector = dense[dense_rows[filler]]
-            for premise in range(len(vector)):
-                premise_shared[premise] += vector[premise]
-                hypothesis_shared[premise] += own if vector[premise] > 0 else np.float32(0)
-        else:
-            for other in range(filler_bounds[filler], filler_bounds[filler + 1]):
-                premise = premises[other]
-                premise_shared[premise] += weights[other]
-                hypothesis_shared[premise] += own
+        for other in range(filler_bounds[filler], filler_bounds[filler + 1]):
+            premise = premises[other]
+            premise_shared[premise] += weights[other]
+            hypothesis_shared[premise] += own
 
 
 @functools.cache
@@ -177,17 +162,37 @@ def _combine_slots(for_x: np.ndarray, for_y: np.ndarray) -> None:
         for_x[x], for_x[y] = np.sqrt(for_x[x] * for_y[y]), np.sqrt(for_x[y] * for_y[x])
 
 
-@_compiled(cache=True)
 def _keep_best(scores: np.ndarray, rows: np.ndarray, best: np.ndarray) -> None:
-    """Insert the highest scores into `best`, which starts as zeros, and their places in `rows`."""
-    for start in range(0, len(scores), _SCAN):
-        stretch, least, better = scores[start : start + _SCAN], best[-1], np.int32(0)
-        # Most stretches hold nothing better, which a loop without branches finds out quickly.
+    """Put the highest scores in `best`, which starts as zeros, and their places in `rows`.
+
+    None of the best K is below the Kth highest peak, so only about K stretches are searched.
+    """
+    # Positive floats sort as their bits do, and the maximum of integers is vectorised.
+    peaks = _peaks(scores.view(np.int32)).view(np.float32)
+    least = np.partition(peaks, -len(best))[-len(best)] if len(peaks) > len(best) else np.float32(0)
+    _insert(scores, peaks, least, rows, best)
+
+
+@_compiled(cache=True)
+def _peaks(values: np.ndarray) -> np.ndarray:
+    peaks = np.empty(-(-len(values) // _STRETCH), values.dtype)
+    for number in range(len(peaks)):
+        stretch, peak = values[number * _STRETCH : (number + 1) * _STRETCH], np.int32(0)
         for offset in range(len(stretch)):
-            better += stretch[offset] > least
-        for offset in range(len(stretch) if better else 0):
-            score, place = stretch[offset], len(best) - 1
-            if score > best[place]:
+            peak = max(peak, stretch[offset])
+        peaks[number] = peak
+    return peaks
+
+
+@_compiled(cache=True)
+def _insert(scores: Any, peaks: Any, least: float, rows: np.ndarray, best: np.ndarray) -> None:
+    for number, peak in enumerate(peaks):
+        if peak < least or peak <= best[-1]:
+            continue
+        start = number * _STRETCH
+        for offset, score in enumerate(scores[start : start + _STRETCH]):
+            if score >= least and score > best[-1]:
+                place = len(best) - 1
                 while place and best[place - 1] < score:
                     best[place], rows[place] = best[place - 1], rows[place - 1]
                     place -= 1

@@ -9,9 +9,16 @@ import numpy as np
 from kb.canonical import CANONICAL_VERSION
 from kb.rulebase import RuleBase
 from loaders.counting import Counts
-from loaders.kernel import Scored, best_premises
-from loaders.measures import Measure
-from loaders.statistics import Statistics
+from loaders.kernel import Scored, best_premises, overlaps
+from loaders.measures import Measure, balanced_inclusion
+from loaders.statistics import Statistics, ranks_in_groups
+
+# From scores to confidences. docs/methods.md compares the result with labelled events.
+MOST_CONFIDENCE = 0.8
+SURE_INCLUSION = 0.42
+HALVING_RANK = 40
+
+_RULES_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ Method = Callable[[Request], RuleBase]
 
 @dataclass(frozen=True)
 class Similarity:
-    """`features` names an attribute of `Counts`. `keep` says which of the best rules stay."""
+    """`features` is "unary", "binary" or "pairs". `keep` says which of the best rules stay."""
 
     measure: Measure
     features: str = "unary"
@@ -57,7 +64,9 @@ class Similarity:
 
     def __call__(self, request: Request) -> RuleBase:
         counts = request.counts
-        statistics: Statistics = getattr(counts, self.features)
+        described = counts.unary if self.features == "unary" else counts.binary
+        by_slot = described.without_rare_fillers()
+        statistics = counts.pairs if self.features == "pairs" else by_slot
         rules = best_premises(
             statistics.weights,
             self.measure,
@@ -70,13 +79,30 @@ class Similarity:
         )
         if self.keep:
             rules = rules.take(self.keep(statistics, rules))
-        described = counts.unary if statistics.arity == 1 else counts.binary
         return RuleBase(
             request.name,
             request.method,
             request.parameters,
             statistics.templates,
-            {**rules._asdict(), "confidence": rules.score * 0.9},
+            {**rules._asdict(), "confidence": confidences(by_slot, rules)},
             described.strongest_fillers(),
             described.template_counts(),
         )
+
+
+def confidences(statistics: Statistics, rules: Scored) -> np.ndarray:
+    """How likely each rule is to hold, by its rank and its BInc, whichever measure chose it.
+
+    Other measures' scores say little: a rare premise has a Precision of 1 by chance.
+    """
+    arity, result = statistics.arity, np.empty(len(rules.score))
+    for start in range(0, len(result), _RULES_AT_ONCE):
+        block = slice(start, start + _RULES_AT_ONCE)
+        premises = arity * rules.premise[block] + rules.swapped[block]
+        hypotheses = arity * rules.hypothesis[block]
+        slots = (overlaps(statistics.weights, premises ^ n, hypotheses + n) for n in range(arity))
+        with np.errstate(invalid="ignore"):
+            inclusion = np.prod([*map(balanced_inclusion, slots)], axis=0) ** (1 / arity)
+        result[block] = (np.nan_to_num(inclusion) / SURE_INCLUSION).clip(max=1) ** 1.5
+    result *= MOST_CONFIDENCE / (1 + ranks_in_groups(rules.hypothesis) / HALVING_RANK)
+    return result.round(4, out=result)

@@ -1,6 +1,6 @@
 """How often each template has each filler, and the weights that follow from that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,16 @@ class Statistics:
     def numbers(self) -> dict[str, int]:
         """Each key's place in `templates`."""
         return {key: number for number, key in enumerate(self.templates)}
+
+    def without_rare_fillers(self) -> "Statistics":
+        """Rare fillers have the highest PMI, but are mostly the names in one story.
+
+        The threshold is 1 for a few pages, and about 50 for 40 million words.
+        """
+        least = np.sqrt(self.totals.sum()) / 80
+        kept = np.flatnonzero(self.counts.sum(axis=0) >= least)
+        fillers = [self.fillers[column] for column in kept.tolist()]
+        return replace(self, fillers=fillers, counts=self.counts[:, kept])
 
     def strongest_fillers(self, most: int = STORED_FILLERS) -> dict[str, Any]:
         """The columns of `RuleBase.fillers`. PMI alone favours rare words, so counts weigh in."""

@@ -11,7 +11,8 @@ from loaders import kernel, measures
 from loaders.counting import frequent
 from loaders.kernel import Scored, best_premises, overlaps
 from loaders.ledir import keep_directional
-from loaders.statistics import Statistics
+from loaders.similarity import confidences
+from loaders.statistics import Statistics, ranks_in_groups
 
 
 def cover(u, v):
@@ -48,7 +49,7 @@ def statistics_of(counts, totals=None, arity=1):
 
 @pytest.fixture(scope="module")
 def weights():
-    """Common fillers and rare ones, with an empty row and two that are the same."""
+    """Random weights, with an empty row and two that are the same."""
     chance = np.random.default_rng(0)
     values = chance.uniform(0.1, 5, (150, 60)) * (chance.random((150, 60)) < 0.9 / np.arange(1, 61))
     values[7], values[90] = 0, values[20]
@@ -88,6 +89,25 @@ def test_binary_rules_are_scored_both_ways_round(weights, slots):
             expected[p, bool(swapped)] = x if slots == 1 else sqrt(x * y)
         del expected[h, False]
         assert_best(found, h, expected, 200)
+
+
+def test_the_search_by_stretches_misses_no_premise():
+    chance = np.random.default_rng(2)
+    weights = csr_array(chance.integers(0, 3, (1000, 6)).astype(np.float32))
+    every = best_premises(weights, measures.lin, 1000, hypotheses=range(30))
+    expected = every.take(ranks_in_groups(every.hypothesis) < 4)
+    np.testing.assert_equal(best_premises(weights, measures.lin, 4, hypotheses=range(30)), expected)
+
+
+def test_confidence_falls_with_inclusion_and_with_rank():
+    own = np.eye(12, dtype=int)
+    statistics = statistics_of([own[:8].sum(0), own[:8].sum(0), own[7:].sum(0), *(3 * own)])
+    rules = Scored(
+        np.array([1] * 41 + [2]), np.array([0] * 41 + [1]), np.zeros(42, bool), np.ones(42)
+    )
+    first, *_, last, unlike = confidences(statistics, rules)
+    assert (first, last) == (0.8, 0.4)
+    assert unlike < 0.2
 
 
 def test_of_equal_scores_the_first_premise_is_kept():

@@ -8,7 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from kb.errors import InputError
-from kb.evaluation.gold import GoldDocument, Label, Role, read_entailments, read_gold
+from kb.evaluation.gold import GoldDocument, Role, read_entailments, read_gold
 from kb.evaluation.pairing import binary_extractor, is_binary
 from kb.evaluation.scoring import Evaluation
 from kb.extraction import Extractor
@@ -23,7 +23,7 @@ from kb.text.texts import parse_texts
 if TYPE_CHECKING:
     from kb.knowledge import KnowledgeBase
 
-SWEEP = (0, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100)
+SWEEP = (0, 5, 10, 20, 30, 50, 75, 100)
 """The values of K that a sweep tries."""
 
 logger = logging.getLogger(__name__)
@@ -130,7 +130,7 @@ def _with_seeds(
         labels = {}
         for label, trigger in document.labels.items():
             roles = sorted({label[:2], *entailed.get(label[:2], ())} & seeded)
-            labels.update({Label(*role, label.start, label.end): trigger for role in roles})
+            labels.update({label._replace(event=e, role=r): trigger for e, r in roles})
             left_out.update([] if roles else [label[:2]])
         kept.append(replace(document, labels=labels))
     if not any(document.labels for document in kept):

@@ -79,13 +79,12 @@ class Evaluation:
         )
         names = sorted(tallies[0].keys() | tallies[2].keys())
         self.by_event = {name: Score.of(name, *(own[name] for own in tallies)) for name in names}
-        totals: list[Any] = [own.total() for own in tallies]
+        totals = [own.total() for own in tallies]
         self.micro = Score.of(MICRO, *totals)
-        means = (
-            fmean(getattr(score, figure) for score in self.by_event.values())
-            for figure in ("precision", "recall", "f1")
-        )
-        self.macro = Score(MACRO, *[*means, *totals])
+        # An event with no labels has no recall, so it counts against micro precision only.
+        labelled = [(s.precision, s.recall, s.f1) for s in self.by_event.values() if s.gold]
+        precision, recall, f1 = map(fmean, zip(*labelled, strict=True))
+        self.macro = Score(MACRO, precision, recall, f1, *totals)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.base} at K = {self.top}: micro F1 {self.micro.f1:.3f}>"
@@ -123,7 +122,7 @@ class Evaluation:
         return self._rows(self._misses())
 
     def _misses(self) -> Iterator[Row]:
-        sentences = defaultdict(list)
+        sentences: dict[int, list[Sentence]] = defaultdict(list)
         for part in self._parsed:
             sentences[int(part.id)] += part.sentences
         for number, document in enumerate(self._gold):
