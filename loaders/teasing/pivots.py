@@ -1,0 +1,134 @@
+"""Pivots as people write them, and the pivot template that completes each (ASE step 1)."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path
+from typing import NamedTuple
+
+from kb import grammar
+from kb.canonical import SentenceGraph
+from kb.canonical.matching import find
+from kb.errors import InputError, KbError, TemplateError
+from kb.tables import open_text, suffix_of
+from kb.templates import Template, read_template, tree
+from kb.templates.tokens import PREPOSITION, WORD, tidy, tokenize
+from kb.templates.tree import ADJECTIVE, NOUN, VARIABLE, VERB
+
+PivotSource = str | os.PathLike[str]
+
+# The slots that a predicate can have besides its prepositions. The first is always filled,
+# except for a noun: "acquisition of Y by X".
+_SLOTS = {
+    VERB: (tree.SUBJECT, tree.OBJECT),
+    ADJECTIVE: (tree.SUBJECT,),
+    NOUN: (tree.POSSESSOR,),
+}
+# Frames in which words read as a verb, an adjective and a noun.
+_FRAMES = ("X {}", "X is {}", "X's {}")
+
+
+class Pivot(NamedTuple):
+    """`stems` are the readings of the words, which may lack variables.
+
+    `unary` says that it was a template with one variable, whose rules are to have one too.
+    """
+
+    text: str
+    stems: tuple[Template, ...]
+    unary: bool = False
+
+
+def read_pivots(
+    sources: PivotSource | Iterable[PivotSource], encoding: str = "utf-8"
+) -> list[Pivot]:
+    """Read words, phrases, templates, and lexicon files with one of those on each line."""
+    pivots: list[Pivot] = []
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+        if isinstance(source, str) and suffix_of(source) != "txt":
+            pivots += _read_pivot(source)
+        else:
+            pivots += _read_lexicon(Path(source), encoding)
+    if not pivots:
+        raise InputError('There are no pivots. Give a word such as "prevent", or a file of them.')
+    return list({pivot.stems: pivot for pivot in pivots}.values())
+
+
+def _read_lexicon(path: Path, encoding: str) -> Iterator[Pivot]:
+    with open_text(path, encoding) as lines:
+        for number, line in enumerate(lines, 1):
+            if text := line.partition("#")[0].strip():
+                try:
+                    yield from _read_pivot(text)
+                except KbError as error:
+                    raise type(error)(f"{path}, line {number}: {error}") from error
+
+
+def _read_pivot(text: str) -> list[Pivot]:
+    text = tidy(text)
+    tokens = tokenize(text)
+    if any(token.kind == VARIABLE for token in tokens):
+        template = read_template(text)
+        if template.arity == 1:
+            return [Pivot(text, (template.renamed("X"),), unary=True)]
+        pairs = [each for each in template.projections() if each.arity == 2]
+        return [Pivot(each.text, (each.renamed("XY"),)) for each in pairs]
+    readings = _readings(text, tokens[-1].kind == PREPOSITION) if tokens else []
+    if not readings or not any(token.kind == WORD for token in tokens):
+        raise TemplateError(
+            f'Cannot read the pivot "{text}". Write a word, a phrase or a template, '
+            'such as "prevent", "fall to" or "X take Y into custody".'
+        )
+    return [Pivot(text, tuple(dict.fromkeys(readings)))]
+
+
+def _readings(words: str, open_ended: bool) -> list[Template]:
+    """The words as each kind of predicate. A last preposition gets its variable."""
+    readings = []
+    for frame in _FRAMES:
+        with suppress(TemplateError):
+            template = read_template(frame.format(f"{words} Y" if open_ended else words))
+            is_copula = template.predicate == "be" and frame != _FRAMES[0]
+            is_passive = frame == _FRAMES[1] and template.root.pos == VERB
+            if not is_copula and not is_passive:
+                readings.append(template.project(["Y"]))
+    return readings
+
+
+def complete(pivot: Pivot, graphs: list[SentenceGraph]) -> Template | None:
+    """The pivot with the two slots that the most sentences fill, or None if none fills two.
+
+    Its variables are named X and Y. The one variable of a unary pivot stays X.
+    """
+    if pivot.stems[0].arity == 2:
+        return pivot.stems[0]
+    counts = Counter(
+        (stem, slots) for stem in pivot.stems for graph in graphs for slots in _slots(stem, graph)
+    )
+    for (stem, slots), _ in counts.most_common():
+        names = [name for name in ("X", "Y") if name not in stem.variables]
+        added = [(slot, tree.variable(name)) for slot, name in zip(slots, names, strict=False)]
+        root = stem.named_root
+        template = Template.from_tree(tree.node(root.word, root.pos, [*root.edges, *added]))
+        with suppress(TemplateError):
+            return template if pivot.unary else read_template(template.key)
+    return None
+
+
+def _slots(stem: Template, graph: SentenceGraph) -> Iterator[tuple[str, ...]]:
+    """Each way in which this sentence fills the slots that a stem lacks."""
+    core = _SLOTS[stem.root.pos]
+    own = {relation for relation, _ in stem.root.edges}
+    for found in find(stem, graph):
+        edges = graph.edges[found.constants[0]]
+        filled = {
+            relation
+            for relation, token in edges
+            if graph.pos[token] == NOUN and (tree.TIME, token) not in edges
+        }
+        free = sorted(r for r in filled - own if r in core or r in grammar.PREPOSITIONS)
+        for slots in combinations(free, 2 - stem.arity):
+            if stem.root.pos == NOUN or core[0] in (*own, *slots):
+                yield slots
