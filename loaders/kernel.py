@@ -67,15 +67,21 @@ def best_premises(
 
 
 def overlaps(weights: csr_array, premises: np.ndarray, hypotheses: np.ndarray) -> Overlap:
-    """The overlap of given pairs of rows. It is fastest when equal hypotheses stand together.
+    """The overlap of given pairs of rows. A row with no weights has totals of 0.
 
     For binary templates p and h, rows (2p + swapped, 2h) are one slot and the other is
-    (2p + 1 - swapped, 2h + 1). A row with no weights has totals of 0.
+    (2p + 1 - swapped, 2h + 1).
     """
     premises, hypotheses = np.asarray(premises, np.int64), np.asarray(hypotheses, np.int64)
+    # A pair costs only its shorter row, when pairs with the same longer row stand together.
+    lengths = np.diff(weights.indptr)
+    turned = lengths[premises] > lengths[hypotheses]
+    short, long = np.where(turned, (hypotheses, premises), (premises, hypotheses))
+    order = np.argsort(long, kind="stable")
+    sums = np.empty((2, len(order)))
+    sums[:, order] = _pair_sums(_arrays(weights), weights.shape[1], short[order], long[order])
     totals = weights.sum(axis=1, dtype=np.float64)
-    left, right = _pair_sums(_arrays(weights), weights.shape[1], premises, hypotheses)
-    return Overlap(left, right, totals[premises], totals[hypotheses])
+    return Overlap(*np.where(turned, sums[::-1], sums), totals[premises], totals[hypotheses])
 
 
 def _map(search: "_Search", tasks: list[np.ndarray], jobs: int | None) -> Any:
