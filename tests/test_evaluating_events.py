@@ -85,6 +85,13 @@ def test_bases_are_compared_over_k(run):
     assert [row["event"] for row in run()] == ["micro", "macro", "Arrest", "Buy"]
 
 
+def test_a_sweep_gives_each_hint_once(embedded, gold, caplog):
+    embedded.add(RuleBase.from_rules("unary", "table", UNARY))
+    caplog.set_level("INFO", "kb")
+    list(LabelledEvents(gold, SEEDS).sweep(embedded, [1, 2, 3]))
+    assert caplog.text.count("arrest {suspect}") == 1
+
+
 def test_false_positives_are_listed_by_their_rule(run):
     rows = run("--list", "false-positives", "--plain")
     assert {(*row["chain"], row["wrong"], row["right"], row["argument"]) for row in rows} == {

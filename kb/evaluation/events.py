@@ -11,7 +11,7 @@ from kb.errors import InputError
 from kb.evaluation.gold import GoldDocument, Role, read_entailments, read_gold
 from kb.evaluation.pairing import binary_extractor, is_binary
 from kb.evaluation.scoring import Evaluation
-from kb.extraction import Extractor
+from kb.extraction import Extractor, building
 from kb.extraction.types import WordList
 from kb.progress import progress
 from kb.settings import Settings
@@ -49,6 +49,7 @@ class LabelledEvents:
         self._options: dict[str, Any] = {"types": types, "complete": complete, "model": model}
         self.gold = _with_seeds(read_gold(gold, encoding), self.seeds, read_entailments(seeds))
         self._parsed: list[ParsedDocument] = []
+        self._hints = Counter[str]()
 
     def evaluate(
         self, knowledge: "KnowledgeBase", *, binary: bool | None = None, **settings: Any
@@ -58,8 +59,17 @@ class LabelledEvents:
         if is_binary(knowledge, chosen.base) if binary is None else binary:
             extractor = binary_extractor(knowledge, self.seeds, chosen, **self._options)
         else:
-            extractor = knowledge.extractor(self.seeds, **self._options, **asdict(chosen))
+            building.log.addFilter(self._is_new)
+            try:
+                extractor = knowledge.extractor(self.seeds, **self._options, **asdict(chosen))
+            finally:
+                building.log.removeFilter(self._is_new)
         return self.score(extractor)
+
+    def _is_new(self, hint: logging.LogRecord) -> bool:
+        """A hint about a seed is given once, not for every setting."""
+        self._hints[hint.getMessage()] += 1
+        return self._hints[hint.getMessage()] == 1
 
     def score(self, extractor: Extractor) -> Evaluation:
         """Score an extractor of these seeds, however it was built."""

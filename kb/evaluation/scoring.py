@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any
 
+from kb import grammar
 from kb.canonical import SentenceGraph, canonical_graph
 from kb.canonical.paths import path_template, unary_paths
 from kb.evaluation.gold import GoldDocument, Label, Span
@@ -16,6 +17,8 @@ from kb.text.sentence import Sentence
 
 MICRO, MACRO = "micro", "macro"
 Row = dict[str, Any]
+
+_VAGUE_VERBS = grammar.words("be have do make take give get put go come")
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,7 @@ def _ways(
 ) -> Iterator[tuple[Any, Template]]:
     """The templates that a word of the argument fills, each after what makes one the best.
 
-    That is to hold the trigger, then to have no word of the argument itself, then to be short.
+    That is to hold the trigger, to have no word of the argument, to mean something, to be short.
     """
     starts = graph.sentence.starts
     inside = {token for token, start in enumerate(starts) if label.start <= start < label.end}
@@ -167,4 +170,5 @@ def _ways(
     for path, predicate, (filler,) in unary_paths(graph):
         if filler in inside and (template := path_template(path)):
             elsewhere, depth = words.isdisjoint(template.lemmas), len([*graph.ancestors(filler)])
-            yield (elsewhere, predicate in inside, len(template.lemmas), depth), template
+            vague = template.lemmas <= _VAGUE_VERBS
+            yield (elsewhere, predicate in inside, vague, len(template.lemmas), depth), template
