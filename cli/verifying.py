@@ -12,7 +12,7 @@ nli_model_option = click.option(
     "--nli-model",
     envvar="KB_NLI_MODEL",
     metavar="NAME|FOLDER",
-    help="An NLI model. [default: KB_NLI_MODEL, else cross-encoder/nli-deberta-v3-small]",
+    help="An NLI model. [default: KB_NLI_MODEL, else MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli]",
 )
 
 

@@ -14,11 +14,7 @@ _CONTRACTED_NEGATION = re.compile(
 )
 _FULL_FORMS = {"ca": "can", "wo": "will"}
 # A matcher looks through these heads: "sold some of the shares" matches "sell X".
-_PARTITIVE = re.compile(r"(?<= )(?:some|any|all|many|most|much|each|both|several|one) of\b")
-# These place a statement in its text, and add nothing to the predicate.
-_CONNECTIVE = re.compile(
-    r"\b(?:also|however|thus|therefore|then|now|still|already|actually|indeed|really|just|even)\b"
-)
+_PARTITIVE = re.compile(r"(?<= )(?:some|any|all|many|most|much|each|both|several) of\b")
 # A predicate may be cut from an infinitive, a relative clause or an apposition (", based in").
 _OPENINGS = {"to": [], "which": [], "who": [], ",": ["be"]}
 # After "be", a lemma of these is a progressive, and of any other verb a passive.
@@ -43,7 +39,7 @@ def read_predicate(words: str, lemmatised: bool = False) -> Predicate:
     """
     text = _CONTRACTED_NEGATION.sub(_spell_out, words.lower().replace("’", "'"))
     text, negations = _NEGATION.subn("", text)
-    tokens = _PARTITIVE.sub("", _CONNECTIVE.sub("", text).strip()).split() or text.split()
+    tokens = _PARTITIVE.sub("", text.strip()).split()
     if tokens and tokens[0] in _OPENINGS:
         tokens[:1] = _OPENINGS[tokens[0]]
     sentence = _from_lemmas(tokens) if lemmatised else _active(tokens)

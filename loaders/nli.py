@@ -14,7 +14,7 @@ from kb.progress import progress
 
 log = logging.getLogger(__name__)
 
-DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-small"
+DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MAX_TOKENS = 96
 BATCH_SIZES = {"cpu": 64, "cuda": 1024, "mps": 256}
 

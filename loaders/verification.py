@@ -21,9 +21,9 @@ VERIFIED = "verified"
 NLI_WEIGHT = 0.4
 # Even a rule of confidence 1 falls below the default floor when the model is sure against it.
 MOST_TRUSTED = 0.9
-# For single pairs: the weights of the graph's confidence, and of the model's log odds backwards.
-GRAPH_WEIGHT = 3.0
-REVERSE_WEIGHT = 0.0
+# For a single pair, these are added to the model's log odds: the graph's confidence, and the
+# model's probability backwards, since it takes a general statement for a specific one too readily.
+GRAPH_WEIGHT, REVERSE_WEIGHT = 3.0, -0.5
 
 
 def entailment_scores(
@@ -80,10 +80,7 @@ def verify_sentences(
     """The graph's confidence in each pair of sentences, combined with the model's opinion."""
     scores = entailment_probabilities([*pairs, *(pair[::-1] for pair in pairs)], model)
     return [
-        _probability(
-            NLI_WEIGHT * (_log_odds(forward) + REVERSE_WEIGHT * _log_odds(backward))
-            + GRAPH_WEIGHT * confidence
-        )
+        _probability(_log_odds(forward) + REVERSE_WEIGHT * backward + GRAPH_WEIGHT * confidence)
         for forward, backward, confidence in zip(
             scores, scores[len(pairs) :], confidences, strict=False
         )
@@ -118,4 +115,4 @@ def _log_odds(probability: float) -> float:
 
 
 def _probability(log_odds: float) -> float:
-    return round(1 / (1 + math.exp(-log_odds)), 6)
+    return round(1 / (1 + math.exp(-log_odds)), 8)

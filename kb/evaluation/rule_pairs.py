@@ -16,6 +16,10 @@ from kb.templates import Template
 PARTS = ("subject", "predicate", "object")
 COLUMNS = (*(f"{side}_{part}" for side in ("premise", "hypothesis") for part in PARTS), "label")
 _LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+# Words that add nothing to a predicate.
+_IDLE = re.compile(
+    r"\b(?:also|however|thus|then|now|still|already|actually|indeed|really|just|even|one of)\b"
+)
 _OTHER = {"X": "Y", "Y": "X"}
 
 
@@ -51,8 +55,10 @@ class LabelledPair:
         "Not p" entails "not q" just when q entails p.
         """
         # Of "left and went to", the last conjunct is the one that has the object.
-        premise, premise_negated = read_predicate(self.premise.predicate.rpartition(" and ")[2])
-        hypothesis, hypothesis_negated = read_predicate(self.hypothesis.predicate)
+        texts = self.premise.predicate.rpartition(" and ")[2], self.hypothesis.predicate
+        (premise, premise_negated), (hypothesis, hypothesis_negated) = (
+            read_predicate(_IDLE.sub("", text)) for text in texts
+        )
         if not premise or not hypothesis or premise_negated != hypothesis_negated:
             return None
         if self.swapped:
@@ -63,13 +69,19 @@ class LabelledPair:
 def read_pairs(path: str | PathLike[str], encoding: str = "utf-8") -> list[LabelledPair]:
     pairs = []
     for line, row in read_rows(Path(path), COLUMNS, encoding=encoding):
-        *cells, label = (" ".join(str(row[column]).split()) for column in COLUMNS)
+        *cells, label = (_cell(row[column]) for column in COLUMNS)
         if (truth := _LABELS.get(re.sub(r"[.,]0+$", "", label.lower()))) is None:
             raise InputError(f'{path}, line {line}: the label is "{label[:40]}". Write 1 or 0.')
+        if "" in cells:
+            raise InputError(f"{path}, line {line}: {COLUMNS[cells.index('')]} is empty. Fill it.")
         pairs.append(LabelledPair(Triple(*cells[:3]), Triple(*cells[3:]), truth))
     if not pairs:
         raise InputError(f"{path} has no pairs. It needs the columns {', '.join(COLUMNS)}.")
     return pairs
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else " ".join(str(value).split())
 
 
 def _likeness(phrase: str, other: str) -> float:

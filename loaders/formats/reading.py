@@ -48,10 +48,10 @@ def read_rules(
     elif format == EXPORT:
         base = read_export(path, name)
     elif format == TABLE:
-        keys, rules = read_table(path, encoding, any_score=confidence is not None)
+        predicates, rules = read_table(path, encoding, any_score=confidence is not None)
         same = int(((rules["premise"] == rules["hypothesis"]) & ~rules["swapped"]).sum())
         tally = _Tally(len(rules["score"]) - same, +Counter({ONE_TEMPLATE.reason: same}))
-        base = RuleBase(name or format, format, {}, keys, rules)
+        base = RuleBase(name or format, format, {}, list(predicates), rules, predicates=predicates)
         tally.report(base, path)
     else:
         tally = _Tally()

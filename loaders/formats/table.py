@@ -28,6 +28,7 @@ class Side(NamedTuple):
     """An unreadable text has no variables."""
 
     key: str = ""
+    predicate: str = ""
     variables: tuple[str, ...] = ()
     typed: bool = False
 
@@ -80,8 +81,8 @@ class Rows:
 
 def read_table(
     path: Path, encoding: str, any_score: bool = False
-) -> tuple[list[str], dict[str, np.ndarray]]:
-    """The keys, and the rules as columns that index them.
+) -> tuple[dict[str, str], dict[str, np.ndarray]]:
+    """Each key with its predicate, and the rules as columns that index the keys.
 
     The score is also the confidence, unless a column gives that or `any_score` is true.
     """
@@ -107,7 +108,7 @@ def read_table(
         )
     keys: dict[str, int] = {}
     numbers = np.array([keys.setdefault(side.key, len(keys)) for side in sides], np.int32)
-    return list(keys), {
+    return {side.key: side.predicate for side in sides}, {
         "premise": numbers[premises],
         "hypothesis": numbers[hypotheses],
         "swapped": swapped,
@@ -121,7 +122,9 @@ def _read_sides(texts: list[str]) -> list[Side]:
     for text in texts:
         try:
             template = read_template(text)
-            sides.append(Side(template.key, template.variables, bool(template.types)))
+            sides.append(
+                Side(template.key, template.predicate, template.variables, bool(template.types))
+            )
         except KbError:
             sides.append(Side())
     return sides
