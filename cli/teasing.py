@@ -43,7 +43,7 @@ def _threshold_option(name: str, text: str) -> Any:
 @click.option(
     "--lexicon",
     multiple=True,
-    type=click.Path(allow_dash=True, path_type=Path),
+    type=click.Path(path_type=Path),
     help="A file with a pivot on each line, or - for standard input (repeatable).",
 )
 @click.option("--encoding", default="utf-8", show_default=True, help="The lexicon's encoding.")
@@ -68,7 +68,7 @@ def tease(
 ) -> None:
     """Acquire rules for each pivot from a parsed corpus, with TE/ASE.
 
-    A PIVOT is a word, a phrase, a template, or a .txt file with one of those on each line.
+    A PIVOT is a word, a phrase, a template, or a file with one of those on each line.
 
     \b
       kb tease prevent "fall to" "X take Y into custody" --corpus news.corpus --name teased

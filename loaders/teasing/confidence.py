@@ -31,15 +31,15 @@ class Evidence(NamedTuple):
     """It has the pivot's predicate, or a noun derived from that."""
 
 
-BIAS = 2.76
+BIAS = 3.03
 WEIGHTS = Evidence(
-    anchor_sets=0.48,
-    share=0.43,
+    anchor_sets=0.41,
+    share=0.47,
     pivot_probability=0.38,
-    commonness=-0.44,
-    particle=1.63,
-    swapped=-1.02,
-    derived=1.17,
+    commonness=-0.45,
+    particle=1.56,
+    swapped=-1.07,
+    derived=1.36,
 )
 DIRECTION_BIAS, DIRECTION_WEIGHT = 1.37, 0.41
 

@@ -16,9 +16,9 @@ from loaders.teasing.search import Hit, Search
 from loaders.teasing.thresholds import Thresholds
 
 MIN_SENTENCES = 2
-# Anchors that stand more tokens apart are seldom linked, and not worth a canonical graph.
-MAX_GAP = 12
 MIN_SENTENCES_OF_ONE_SET = 4
+# Building canonical graphs is most of the work, and distant anchors are seldom linked.
+SENTENCES_PER_SET_ON_AVERAGE = 7
 
 
 class Example(NamedTuple):
@@ -97,15 +97,17 @@ def _written(root: Node) -> Template | None:
         return None
 
 
-def _examples(
-    anchor_sets: list[AnchorSet], search: Search, limits: Thresholds
-) -> Iterator[Example]:
+def _examples(anchor_sets: list[AnchorSet], search: Search, limits: Thresholds) -> list[Example]:
+    """The sentences of the anchor sets. If there are too many, those whose anchors are closest."""
     fetched = search.fetch(anchor_sets, limits.sentences_per_set)
-    for anchors, hits in zip(anchor_sets, fetched, strict=True):
-        for hit in hits:
-            x, y = hit.heads_of(anchors.x), hit.heads_of(anchors.y)
-            if any(abs(first - second) <= MAX_GAP for first in x for second in y):
-                yield Example(anchors, hit, x, y)
+    examples = [
+        Example(anchors, hit, x, y)
+        for anchors, hits in zip(anchor_sets, fetched, strict=True)
+        for hit in hits
+        if (x := hit.heads_of(anchors.x)) and (y := hit.heads_of(anchors.y))
+    ]
+    examples.sort(key=lambda each: min(abs(x - y) for x in each.x for y in each.y))
+    return examples[: SENTENCES_PER_SET_ON_AVERAGE * limits.anchor_sets]
 
 
 def _parse_graph(example: Example, max_words: int) -> ParseGraph | None:

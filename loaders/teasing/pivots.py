@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations
-from pathlib import Path
 from typing import NamedTuple
 
 from kb import grammar
 from kb.canonical import SentenceGraph
 from kb.canonical.matching import find
 from kb.errors import InputError, KbError, TemplateError
-from kb.tables import open_text, suffix_of
+from kb.tables import STANDARD_INPUT, name_of, open_text, suffix_of
 from kb.templates import Template, read_template, tree
 from kb.templates.tokens import PREPOSITION, WORD, tidy, tokenize
 from kb.templates.tree import ADJECTIVE, NOUN, VARIABLE, VERB
@@ -47,23 +46,29 @@ def read_pivots(
     """Read words, phrases, templates, and lexicon files with one of those on each line."""
     pivots: list[Pivot] = []
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
-        if isinstance(source, str) and suffix_of(source) != "txt":
-            pivots += _read_pivot(source)
-        else:
-            pivots += _read_lexicon(Path(source), encoding)
+        text = os.fspath(source)
+        is_pivot = isinstance(source, str) and not _names_file(text)
+        pivots += _read_pivot(text) if is_pivot else _read_lexicon(text, encoding)
     if not pivots:
         raise InputError('There are no pivots. Give a word such as "prevent", or a file of them.')
     return list({pivot.stems: pivot for pivot in pivots}.values())
 
 
-def _read_lexicon(path: Path, encoding: str) -> Iterator[Pivot]:
+def _names_file(text: str) -> bool:
+    """A bare word is a pivot even if a file has that name."""
+    if text == STANDARD_INPUT or suffix_of(text) == "txt":
+        return True
+    return not text.isalpha() and os.path.isfile(text)  # noqa: PTH113 (Path fails on long text)
+
+
+def _read_lexicon(path: str, encoding: str) -> Iterator[Pivot]:
     with open_text(path, encoding) as lines:
         for number, line in enumerate(lines, 1):
             if text := line.partition("#")[0].strip():
                 try:
                     yield from _read_pivot(text)
                 except KbError as error:
-                    raise type(error)(f"{path}, line {number}: {error}") from error
+                    raise type(error)(f"{name_of(path)}, line {number}: {error}") from error
 
 
 def _read_pivot(text: str) -> list[Pivot]:
@@ -128,7 +133,8 @@ def _slots(stem: Template, graph: SentenceGraph) -> Iterator[tuple[str, ...]]:
             for relation, token in edges
             if graph.pos[token] == NOUN and (tree.TIME, token) not in edges
         }
-        free = sorted(r for r in filled - own if r in core or r in grammar.PREPOSITIONS)
+        # In this order an object wins a tie with a preposition.
+        free = [r for r in (*core, *sorted(filled & grammar.PREPOSITIONS)) if r in filled - own]
         for slots in combinations(free, 2 - stem.arity):
             if stem.root.pos == NOUN or core[0] in (*own, *slots):
                 yield slots

@@ -37,7 +37,7 @@ class Thresholds:
     anchor_sets: int = 500
     sentences_per_set: int = 30
     max_words: int = 3
-    min_plausibility: float = 0.26
+    min_plausibility: float = 0.25
 
     def __post_init__(self) -> None:
         for field in fields(self):
