@@ -81,7 +81,8 @@ def overlaps(weights: csr_array, premises: np.ndarray, hypotheses: np.ndarray) -
     sums = np.empty((2, len(order)))
     sums[:, order] = _pair_sums(_arrays(weights), weights.shape[1], short[order], long[order])
     totals = weights.sum(axis=1, dtype=np.float64)
-    return Overlap(*np.where(turned, sums[::-1], sums), totals[premises], totals[hypotheses])
+    left, right = np.where(turned, sums[::-1], sums)
+    return Overlap(left, right, totals[premises], totals[hypotheses])
 
 
 def _map(search: "_Search", tasks: list[np.ndarray], jobs: int | None) -> Any:
