@@ -22,7 +22,7 @@ AGGREGATES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "avg": lambda scores, at: np.add.reduceat(scores, at) / np.diff(at, append=len(scores)),
 }
 # Even a true binary rule has false parts: "X gain seat on Y" gives "X gain".
-PART_CONFIDENCE = 0.7
+PART_CONFIDENCE = 0.8
 
 _BINARY_RULES_AT_ONCE = 2_000_000
 

@@ -14,9 +14,10 @@ from loaders.measures import Measure, balanced_inclusion
 from loaders.statistics import Statistics, ranks_in_groups
 
 # From scores to confidences. docs/methods.md compares the result with labelled events.
-MOST_CONFIDENCE = 0.8
+# Two rules in a chain stay under the default floor: chaining raw scores finds mostly noise.
+MOST_CONFIDENCE = 0.7
 SURE_INCLUSION = 0.42
-HALVING_RANK = 40
+HALVING_RANK = 50
 
 _RULES_AT_ONCE = 1_000_000
 

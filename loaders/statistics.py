@@ -52,7 +52,7 @@ class Statistics:
 
         The threshold is 1 for a few pages, and about 50 for 40 million words.
         """
-        least = np.sqrt(self.totals.sum()) / 80
+        least = np.sqrt(self.totals.sum()) / 90
         kept = np.flatnonzero(self.counts.sum(axis=0) >= least)
         fillers = [self.fillers[column] for column in kept.tolist()]
         return replace(self, fillers=fillers, counts=self.counts[:, kept])

@@ -103,10 +103,10 @@ def test_confidence_falls_with_inclusion_and_with_rank():
     own = np.eye(12, dtype=int)
     statistics = statistics_of([own[:8].sum(0), own[:8].sum(0), own[7:].sum(0), *(3 * own)])
     rules = Scored(
-        np.array([1] * 41 + [2]), np.array([0] * 41 + [1]), np.zeros(42, bool), np.ones(42)
+        np.array([1] * 51 + [2]), np.array([0] * 51 + [1]), np.zeros(52, bool), np.ones(52)
     )
     first, *_, last, unlike = confidences(statistics, rules)
-    assert (first, last) == (0.8, 0.4)
+    assert (first, last) == (0.7, 0.35)
     assert unlike < 0.2
 
 
