@@ -40,12 +40,7 @@ def _threshold_option(name: str, text: str) -> Any:
 @click.argument("pivots", metavar="PIVOT...", nargs=-1)
 @click.option("--corpus", required=True, metavar="CORPUS", help="A folder made by kb parse.")
 @click.option("--name", required=True, help="The name of the new rule base.")
-@click.option(
-    "--lexicon",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    help="A file with a pivot on each line, or - for standard input (repeatable).",
-)
+@click.option("--lexicon", multiple=True, metavar="FILE", help="More pivots, one on each line.")
 @click.option("--encoding", default="utf-8", show_default=True, help="The lexicon's encoding.")
 @click.option("--explain", is_flag=True, help="Show each template's anchor sets and sentences.")
 @click.option("--replace", is_flag=True, help="Replace a base that has this name.")
@@ -57,7 +52,7 @@ def tease(
     pivots: tuple[str, ...],
     corpus: str,
     name: str,
-    lexicon: tuple[Path, ...],
+    lexicon: tuple[str, ...],
     encoding: str,
     explain: bool,
     replace: bool,
@@ -68,7 +63,8 @@ def tease(
 ) -> None:
     """Acquire rules for each pivot from a parsed corpus, with TE/ASE.
 
-    A PIVOT is a word, a phrase, a template, or a file with one of those on each line.
+    A PIVOT is a word, a phrase, a template, or a file with one of those on each line (- is
+    standard input).
 
     \b
       kb tease prevent "fall to" "X take Y into custody" --corpus news.corpus --name teased
@@ -77,7 +73,9 @@ def tease(
 
     with kb.connect(db) as knowledge:
         knowledge.check_name(name, replace)
-        run = acquisition.acquire([*pivots, *lexicon], corpus, thresholds, jobs, encoding)
+        run = acquisition.acquire(
+            [*pivots, *map(Path, lexicon)], corpus, thresholds, jobs, encoding
+        )
         base = run.rule_base(name)
         if not len(base):
             raise InputError(f'No pivot gave a rule, so "{name}" was not stored.')

@@ -45,7 +45,7 @@ FRAMES = {
     "The {} lowered the {} risk.": CURES[:4],
     "The {} halted the {}.": CURES[:1],
     "{} bought {} in May.": DEALS,
-    "Investors welcomed {}'s acquisition of {}.": DEALS,
+    "{}'s acquisition of {} was costly.": DEALS,
     "{1} was sold to {0}.": DEALS,
     "{} is responsible for {}.": DEALS,
     "The {} arrested the {}.": ARRESTS,
@@ -59,7 +59,7 @@ STORMS = [
     "The storm destroyed the bridge in the valley.",
     "The fire destroyed the barn in the valley.",
     "In the valley, the storm wrecked the bridge.",
-    *(f"The storm passed {miles} miles from the bridge." for miles in range(20, 30)),
+    *(f"The storm and the bridge are on page {page}." for page in range(20, 30)),
 ]
 SENTENCES = [frame.format(*pair) for frame, pairs in FRAMES.items() for pair in pairs] + STORMS
 
@@ -125,7 +125,7 @@ def test_a_pivot_with_three_variables_is_taken_pair_by_pair():
 def test_a_rule_swaps_when_the_variables_change_places(corpus):
     rules = {rule[:2]: rule.swapped for rule in tease("buy", corpus)}
     assert rules["sell X to Y", "X buy Y"] and rules["X buy Y", "sell X to Y"]
-    assert not rules["X's acquisition/n of Y", "X buy Y"]
+    assert not rules["X responsible/a for Y", "X buy Y"]
 
 
 @pytest.mark.parametrize(("pivot", "direction"), [("write", "to pivot"), ("pen", "from pivot")])

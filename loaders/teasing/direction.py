@@ -8,7 +8,8 @@ from loaders.teasing.search import Query, Search
 
 TO_PIVOT, FROM_PIVOT, BOTH = "to pivot", "from pivot", "both"
 
-SAMPLE_SIZE = 80
+# The templates of a pivot share a budget of sentences, within these limits for each.
+BUDGET, MIN_SAMPLE, MAX_SAMPLE = 1000, 25, 80
 MAX_PAIRS = 40
 MIN_PAIRS = 5
 MIN_GAP = 0.4
@@ -24,7 +25,8 @@ def directions(
 ) -> list[str]:
     """For each template, the direction in which inclusion is clearly greater, or else both."""
     own = _side(pivot, sample, search)
-    found = search.fetch([query_for(each) for each in templates], SAMPLE_SIZE)
+    size = min(max(BUDGET // max(len(templates), 1), MIN_SAMPLE), MAX_SAMPLE)
+    found = search.fetch([query_for(each) for each in templates], size)
     others = (
         _side(t, instances(t, hits), search) for t, hits in zip(templates, found, strict=True)
     )
