@@ -44,6 +44,7 @@ def learn(
     A parsed corpus keeps its counts, so a second method does not count again.
 
     \b
+    The default:   calibrated, which pools the evidence into a probability
     Unary rules:   binc, lin, ledir, weeds-precision, weeds-arithmetic,
                    weeds-harmonic, weeds-directional
     Binary rules:  dirt, dirt-pairs, binc-binary

@@ -11,15 +11,17 @@ from kb.templates import Template, read_template
 from kb.text.documents import Input
 from kb.text.reading import Reading
 from loaders import measures
+from loaders.calibrated.method import calibrated
 from loaders.counting import count
 from loaders.derived import Derivation
 from loaders.ledir import keep_directional
 from loaders.similarity import Method, Request, Similarity
 
-DEFAULT_METHOD = "binc"
+DEFAULT_METHOD = "calibrated"
 
 _DIRT = Similarity(measures.lin, "binary")
 METHODS: dict[str, Method] = {
+    "calibrated": calibrated,
     "binc": Similarity(measures.balanced_inclusion),
     "lin": Similarity(measures.lin),
     "ledir": Similarity(measures.lin, keep=keep_directional),

@@ -155,6 +155,11 @@ def test_a_rule_carries_over_to_other_roles_unless_plain(extract):
     assert len(extract(seed, text, plain=True)[0].arguments) == 2
 
 
+def test_no_price_is_borrowed_from_inside_another_argument(extract):
+    events = extract(f"{ACQUIRE} for {{price:money}}", "The mill was bought by a pension fund.")
+    assert roles(events) == [[("company", "The mill"), ("buyer", "a pension fund")]]
+
+
 def test_a_place_is_borrowed_from_a_neighbouring_event(extract):
     events = extract("{who} die in {where:place}", "Two soldiers died in an attack in Kabul.")
     assert roles(events) == [[("who", "Two soldiers"), ("where", "Kabul")]]

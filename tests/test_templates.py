@@ -44,6 +44,9 @@ KEYS = {
     "X fatally shot Y": "X fatally shoot Y",
     "X is singing Y": "X sing Y",
     "X hoped for Y": "X hope for Y",
+    "X further Y": "X further Y",
+    "X spent more than Y": "X spend more than Y",
+    "X is willing to buy Y": "X willing/a to buy Y",
     "X phishes Y": "X phish Y",
 }
 

@@ -48,7 +48,8 @@ Way = Callable[[SentenceGraph, Sequence[int], Slot], Iterator[int]]
 def _dependents(graph: SentenceGraph, heads: Sequence[int], slot: Slot) -> Iterator[int]:
     for head in heads:
         for relation, token in graph.edges.get(head, ()):
-            if relation in slot.relations and relation not in (SUBJECT, OBJECT):
+            amount = relation != tree.MODIFIER or graph.tags[token] in ("CD", "$")
+            if relation in slot.relations and relation not in (SUBJECT, OBJECT) and amount:
                 yield token
 
 

@@ -11,6 +11,7 @@ from kb.templates.tokens import DETERMINER, POSSESSIVE, PREPOSITION, WORD, Token
 from kb.templates.tree import ADJECTIVE, ADVERB, NOUN, VARIABLE, VERB, Edge, Node
 
 _AUXILIARIES = grammar.BE | grammar.HAVE | grammar.DO | grammar.MODALS
+_NOT_ADVERBS = grammar.PARTICLES | grammar.words("more most less much")
 
 
 def _lemma(token: Token, pos: str) -> str:
@@ -43,7 +44,7 @@ def _is_only_verb(token: Token) -> bool:
 
 
 def _is_adverb(token: Token) -> bool:
-    return _is(token, ADVERB) and (bool(token.mark) or token.text not in grammar.PARTICLES)
+    return _is(token, ADVERB) and (bool(token.mark) or token.text not in _NOT_ADVERBS)
 
 
 def _is_participle(token: Token) -> bool:
@@ -168,14 +169,14 @@ class Reader:
             after = next((token for token in tokens[1:] if not _is_adverb(token)), tokens[-1])
             if word in grammar.BE or word in ("get", "gets", "got"):
                 passive = _is_participle(after)
-                auxiliary = passive or _is_gerund(after)
+                auxiliary = passive or (_is_gerund(after) and after.text != "willing")
             elif word in grammar.HAVE:
                 auxiliary = _is_participle(after)
             elif word in grammar.DO:
                 auxiliary = _is(after, VERB)
             else:
                 auxiliary = word in grammar.MODALS and after.kind == WORD
-            if not auxiliary and not _is_adverb(tokens[0]):
+            if not auxiliary and not (_is_adverb(tokens[0]) and tokens[1].kind == WORD):
                 break
             adverbs += [] if auxiliary else tokens[:1]
             tokens = tokens[1:]

@@ -12,7 +12,7 @@ from kb.templates import tree
 from kb.templates.reading import Reader
 from kb.templates.tokens import PREPOSITION, WORD, Token, tidy, tokenize, unreadable
 from kb.templates.tree import VARIABLE, Node
-from kb.templates.writing import spell, write
+from kb.templates.writing import plain_text, spell, write
 
 KEY_VARIABLES = "XYZABCDEFG"
 
@@ -29,12 +29,11 @@ class Template:
     def from_tree(
         cls, root: Node, types: Mapping[str, tuple[str, ...]] | None = None
     ) -> "Template":
-        names = tree.variable_names(tree.rewrite(root, lambda each: each))
-        letters = dict(zip(names, KEY_VARIABLES, strict=False))
-        renamed = tree.rewrite(
-            root, lambda each: tree.variable(letters[each.word]) if each.pos == VARIABLE else each
-        )
-        return cls(renamed, names, {name: t for name, t in (types or {}).items() if name in names})
+        root = tree.rewrite(root, lambda each: each)
+        names = tree.variable_names(root)
+        if names != tuple(KEY_VARIABLES[: len(names)]):
+            root = _with_names(root, dict(zip(names, KEY_VARIABLES, strict=False)))
+        return cls(root, names, {name: t for name, t in (types or {}).items() if name in names})
 
     @cached_property
     def key(self) -> str:
@@ -54,11 +53,7 @@ class Template:
     @cached_property
     def named_root(self) -> Node:
         """The tree with the writer's own variables."""
-        names = self.names
-        return tree.rewrite(
-            self.root,
-            lambda each: tree.variable(names[each.word]) if each.pos == VARIABLE else each,
-        )
+        return _with_names(self.root, self.names)
 
     @property
     def arity(self) -> int:
@@ -99,6 +94,12 @@ class Template:
         )
 
 
+def _with_names(root: Node, names: Mapping[str, str]) -> Node:
+    return tree.rewrite(
+        root, lambda each: tree.variable(names[each.word]) if each.pos == VARIABLE else each
+    )
+
+
 def _embeds(part: Node, whole: Node) -> bool:
     return part[:2] == whole[:2] and all(
         any(relation == own and _embeds(child, candidate) for own, candidate in whole.edges)
@@ -130,7 +131,10 @@ def read_template(text: str) -> Template:
     """Read a template from plain words, as in `read_template("Y was acquired by X")`."""
     text = tidy(text)
     template = next(_readings(text, tokenize(text)))
-    write(template.root)
+    if text == plain_text(template.root):
+        vars(template)["key"] = text  # It has just read back as itself, so needs no second trial.
+    else:
+        write(template.root)
     return template
 
 

@@ -44,6 +44,11 @@ def spell(pieces: list[Piece], names: dict[str, str] | None = None) -> str:
     return " ".join(map(word, pieces)).replace(" 's", "'s")
 
 
+def plain_text(root: Node) -> str:
+    """A tree's text with no mark but its predicate's. It may read back as another tree."""
+    return spell(list(_pieces(root, is_root=True)))
+
+
 @lru_cache(1 << 16)
 def write(root: Node) -> list[Piece]:
     """The pieces of a tree's text, with as few marks as will do."""
