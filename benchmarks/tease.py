@@ -185,7 +185,7 @@ def rows(news: str) -> Iterator[Row]:
         options = ("--corpus", news, "--db", Path(folder, "rules.db"), "--name", "t", "--replace")
         one, every = (run_kb("tease", *verbs, *options, *jobs) for jobs in (("--jobs", 1), ()))
         yield Row("kb tease, 30 verbs", one, every, note="baseline: --jobs 1")
-        yield Row("kb tease acquire", None, run_kb("tease", "acquire", *options), note="whole run")
+        yield Row("kb tease kill", None, run_kb("tease", "kill", *options), note="whole run")
 
 
 if __name__ == "__main__":

@@ -122,6 +122,14 @@ def test_a_pivot_with_three_variables_is_taken_pair_by_pair():
     assert texts == ["X sell Y", "X sell to Y", "sell X to Y"]
 
 
+@pytest.mark.parametrize(
+    ("text", "predicate"), [("heart attack", ("attack", "n")), ("like", ("like", "v"))]
+)
+def test_a_pivot_has_each_reading_of_its_words(text, predicate):
+    (pivot,) = read_pivots(text)
+    assert predicate in [stem.root[:2] for stem in pivot.stems]
+
+
 def test_a_rule_swaps_when_the_variables_change_places(corpus):
     rules = {rule[:2]: rule.swapped for rule in tease("buy", corpus)}
     assert rules["sell X to Y", "X buy Y"] and rules["X buy Y", "sell X to Y"]

@@ -31,17 +31,17 @@ class Evidence(NamedTuple):
     """It has the pivot's predicate, or a noun derived from that."""
 
 
-BIAS = 3.03
+BIAS = 3.15
 WEIGHTS = Evidence(
-    anchor_sets=0.41,
-    share=0.47,
+    anchor_sets=0.39,
+    share=0.49,
     pivot_probability=0.38,
     commonness=-0.45,
-    particle=1.56,
-    swapped=-1.07,
-    derived=1.36,
+    particle=1.63,
+    swapped=-1.09,
+    derived=1.47,
 )
-DIRECTION_BIAS, DIRECTION_WEIGHT = 1.37, 0.41
+DIRECTION_BIAS, DIRECTION_WEIGHT = 1.33, 0.39
 
 
 def evidence(

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from kb import grammar
@@ -13,7 +13,7 @@ from kb.canonical.matching import find
 from kb.errors import InputError, KbError, TemplateError
 from kb.tables import STANDARD_INPUT, name_of, open_text, suffix_of
 from kb.templates import Template, read_template, tree
-from kb.templates.tokens import PREPOSITION, WORD, tidy, tokenize
+from kb.templates.tokens import PREPOSITION, Token, tidy, tokenize
 from kb.templates.tree import ADJECTIVE, NOUN, VARIABLE, VERB
 
 PivotSource = str | os.PathLike[str]
@@ -25,8 +25,6 @@ _SLOTS = {
     ADJECTIVE: (tree.SUBJECT,),
     NOUN: (tree.POSSESSOR,),
 }
-# Frames in which words read as a verb, an adjective and a noun.
-_FRAMES = ("X {}", "X is {}", "X's {}")
 
 
 class Pivot(NamedTuple):
@@ -80,8 +78,7 @@ def _read_pivot(text: str) -> list[Pivot]:
             return [Pivot(text, (template.renamed("X"),), unary=True)]
         pairs = [each for each in template.projections() if each.arity == 2]
         return [Pivot(each.text, (each.renamed("XY"),)) for each in pairs]
-    readings = _readings(text, tokens[-1].kind == PREPOSITION) if tokens else []
-    if not readings or not any(token.kind == WORD for token in tokens):
+    if not (readings := list(_readings(text, tokens))):
         raise TemplateError(
             f'Cannot read the pivot "{text}". Write a word, a phrase or a template, '
             'such as "prevent", "fall to" or "X take Y into custody".'
@@ -89,17 +86,17 @@ def _read_pivot(text: str) -> list[Pivot]:
     return [Pivot(text, tuple(dict.fromkeys(readings)))]
 
 
-def _readings(words: str, open_ended: bool) -> list[Template]:
-    """The words as each kind of predicate. A last preposition gets its variable."""
-    readings = []
-    for frame in _FRAMES:
+def _readings(text: str, tokens: list[Token]) -> Iterator[Template]:
+    """The words as a verb, an adjective and a noun. A last preposition gets its variable."""
+    slot = " Y" if len(tokens) > 1 and tokens[-1].kind == PREPOSITION else ""
+    head = list(takewhile(lambda token: token.kind != PREPOSITION, tokens))[-1:]
+    noun = f"{text[: head[0].end]}/n{text[head[0].end :]}" if head and not head[0].mark else text
+    frames = {f"X {text}": (VERB, ADJECTIVE), f"X is {text}": ADJECTIVE, f"X's {noun}": NOUN}
+    for frame, kinds in frames.items():
         with suppress(TemplateError):
-            template = read_template(frame.format(f"{words} Y" if open_ended else words))
-            is_copula = template.predicate == "be" and frame != _FRAMES[0]
-            is_passive = frame == _FRAMES[1] and template.root.pos == VERB
-            if not is_copula and not is_passive:
-                readings.append(template.project(["Y"]))
-    return readings
+            template = read_template(frame + slot)
+            if template.root.pos in kinds:
+                yield template.project(["Y"])
 
 
 def complete(pivot: Pivot, graphs: list[SentenceGraph]) -> Template | None:
