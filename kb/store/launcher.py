@@ -34,6 +34,10 @@ _SETTINGS = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    # Otherwise a client's open transaction holds up the stop for minutes.
+    "internal.server.bolt.connection_shutdown_wait_time": "1s",
+    "internal.server.bolt.thread_pool_shutdown_wait_time": "1s",
+    "db.shutdown_transaction_end_timeout": "1s",
 }
 # These releases also announce themselves on the local network.
 _FLEET_SINCE = "2026.05"
