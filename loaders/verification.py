@@ -23,7 +23,7 @@ NLI_WEIGHT = 0.4
 MOST_TRUSTED = 0.9
 # For a single pair, these are added to the model's log odds: the graph's confidence, and the
 # model's probability backwards, since it takes a general statement for a specific one too readily.
-GRAPH_WEIGHT, REVERSE_WEIGHT = 3.0, -0.5
+GRAPH_WEIGHT, REVERSE_WEIGHT = 2.0, -0.5
 
 
 def entailment_scores(
