@@ -32,7 +32,13 @@ _CONNECT_SECONDS = 4
 _ATTEMPTS = 20
 _COLLISIONS = ("DeadlockDetected", "EntityNotFound")
 _EXHAUSTED = ("TransactionTimedOut", "OutOfMemory")
-_UNIQUE_KEYS = {"Template": "text", "Argument": "text", "RuleBase": "name", "KbLock": "name"}
+_UNIQUE_KEYS = {
+    "Template": "text",
+    "Argument": "text",
+    "RuleBase": "name",
+    "KbLock": "name",
+    "KbFormat": "version",
+}
 _PLAIN_TYPES = {str, int, float, bool, type(None)}
 
 
