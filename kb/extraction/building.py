@@ -41,6 +41,8 @@ def build_extractor(
     remaining = iter(rows)
     expansions = {event: [next(remaining) for _ in own] for event, own in seeds.items()}
     rejected = [pair[:2] for pair in rejected_pairs(stored_rulings(knowledge.engine))]
+    keys = {row.key for own in rows for row in own}
+    fillers = {} if settings.plain else knowledge.fillers(sorted(keys), settings.base)
     return Extractor(
         seeds,
         expansions,
@@ -50,4 +52,5 @@ def build_extractor(
         model=model,
         labels=labels,
         rejected=rejected,
+        fillers=fillers,
     )

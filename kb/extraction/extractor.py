@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from kb.canonical import canonical_graph
 from kb.extraction.borrowing import Borrower, chosen
+from kb.extraction.context import Context
 from kb.extraction.describing import describe
 from kb.extraction.events import Event
 from kb.extraction.joining import join
 from kb.extraction.patterns import Match, Matched, Pattern, PatternIndex, Role
+from kb.extraction.preferences import Fillers
 from kb.extraction.results import Events
 from kb.extraction.types import Labels, Types, WordList
 from kb.settings import Settings
@@ -43,6 +45,7 @@ class Extractor:
         model: str | None = None,
         labels: Iterable[str] = (),
         rejected: Collection[tuple[str, str]] = (),
+        fillers: Fillers | None = None,
     ) -> None:
         self.seeds, self.settings, self.complete, self.model = seeds, settings, complete, model
         used = (
@@ -51,7 +54,9 @@ class Extractor:
         self._types = Types(used, types or {}, model, labels)
         self._borrower = Borrower(seeds, rejected, settings.min_confidence)
         self.expansions = {event: [*map(list, own)] for event, own in expansions.items()}
-        self._index = PatternIndex(_patterns(seeds, self.expansions), settings.plain, rejected)
+        patterns = list(_patterns(seeds, self.expansions))
+        self._index = PatternIndex(patterns, settings.plain, rejected)
+        self.context = Context(patterns, fillers or {})
 
     @property
     def wanted(self) -> set[frozenset[str]]:
@@ -117,8 +122,14 @@ class Extractor:
             for group in sorted(join(each.graph, each.matches), key=lambda g: g[0].constants[0])
         ]
         if not self.settings.plain:
+            groups = [each for each in map(self._in_context, groups) if each.matches]
             self._borrow(groups, labels)
         return [describe(*each) for each in groups if self._is_whole(each.matches)], removed
+
+    def _in_context(self, event: Matched) -> Matched:
+        matches = self.context.rescored(event.graph, event.matches)
+        kept = (match for match in matches if match.confidence >= self.settings.min_confidence)
+        return event._replace(matches=sorted(kept, key=lambda match: match.rank))
 
     def _borrow(self, groups: list[Matched], labels: Labels) -> None:
         offered = [

@@ -47,6 +47,7 @@ class Match:
     confidence: float
     chain: tuple[str, ...]
     arity: int = 1
+    through_noun: bool = False
     borrowed: bool = False
 
     @property
@@ -145,7 +146,8 @@ class PatternIndex:
             key = _noun_key(noun, nominal.written.get(match.filler, "of"))
             if key and not any((key, step) in self._rejected for step in _steps(match)):
                 confidence = match.confidence * (least + (most - least) * nominal.share)
-                yield replace(match, confidence=confidence, chain=(key, *match.chain))
+                chain = (key, *match.chain)
+                yield replace(match, confidence=confidence, chain=chain, through_noun=True)
 
 
 def _steps(match: Match) -> set[str]:

@@ -8,8 +8,10 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 from typing import Any
 
+from kb.extraction.preferences import KINDS_FILE
 from kb.lexicon import LEXICON_FILE
 from loaders.wordnet import WordNet, read_wordnet
 
@@ -119,6 +121,23 @@ def _derivations(
     return table
 
 
+def noun_kinds(wordnet: WordNet) -> dict[int, list[str]]:
+    """Common nouns by the lexicographer's file of their first sense, less the rarest."""
+    kinds = defaultdict(list)
+    for (word, pos), (first, *others) in wordnet.senses.items():
+        usual = others or (word, pos) in wordnet.counts or first.lexicographer_file == PERSON_FILE
+        if pos == "n" and usual and _WORD.fullmatch(word) and word in first.words:
+            kinds[PERSON_FILE if word in ("person", "people") else first.lexicographer_file].append(
+                word
+            )
+    return kinds
+
+
+def _write(table: Any, path: Path) -> None:
+    path.write_bytes(gzip.compress(json.dumps(table, separators=(",", ":")).encode(), mtime=0))
+
+
 if __name__ == "__main__":
-    lexicon = json.dumps(derive_lexicon(read_wordnet(sys.argv[1])), separators=(",", ":"))
-    LEXICON_FILE.write_bytes(gzip.compress(lexicon.encode(), mtime=0))
+    source = read_wordnet(sys.argv[1])
+    _write(derive_lexicon(source), LEXICON_FILE)
+    _write(noun_kinds(source), KINDS_FILE)

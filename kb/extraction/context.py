@@ -1,0 +1,105 @@
+"""Contextual preferences (after Szpektor et al. 2008): lower a match that does not fit its seed.
+
+A rule's confidence is about its premise's matches in general. The evidence here is about one
+match, and a logistic model adds it to the rule's log odds.
+"""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from kb import lexicon
+from kb.canonical import SentenceGraph
+from kb.canonical.paths import filler_text
+from kb.canonical.times import is_time
+from kb.extraction.patterns import Match, Pattern, Role
+from kb.extraction.preferences import NAME, Fillers, Preference, kind_of
+from kb.templates.template import KEY_VARIABLES
+from kb.templates.tree import NOUN, OBJECT, VERB
+
+MODEL_FILE = Path(__file__).parents[1] / "data" / "context_model.json"
+_SEED_WEIGHT = 3
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return json.loads(MODEL_FILE.read_text("utf-8"))
+
+
+class Context:
+    """A role whose templates have no stored fillers has no preferences, and is never lowered."""
+
+    def __init__(self, patterns: Iterable[Pattern], fillers: Fillers) -> None:
+        sources = defaultdict(list)
+        for pattern in patterns:
+            for name, role in zip(KEY_VARIABLES, pattern.roles, strict=False):
+                if own := [each for each in fillers.get(pattern.key, ()) if each.variable == name]:
+                    weight = _SEED_WEIGHT if len(pattern.chain) == 1 else pattern.confidence**3
+                    sources[role].append((own, weight))
+        self._roles = {role: Preference.of(own) for role, own in sources.items()}
+        self._topics: dict[str, set[str]] = defaultdict(set)
+        for role, preference in self._roles.items():
+            self._topics[role.event].update(preference.words)
+
+    def rescored(self, graph: SentenceGraph, matches: Sequence[Match]) -> list[Match]:
+        """One event's matches. The seed's own words, and rules of confidence 1, are left alone."""
+        result = []
+        for match in matches:
+            if match.confidence < 1 and match.role in self._roles:
+                evidence = self.evidence(graph, match, matches)
+                odds = math.exp(sum(_weights()[name] * value for name, value in evidence.items()))
+                match = replace(match, confidence=min(match.confidence, odds / (1 + odds)))
+            result.append(match)
+        return result
+
+    def evidence(
+        self, graph: SentenceGraph, match: Match, event: Sequence[Match]
+    ) -> dict[str, float]:
+        predicate, filler = match.constants[0], match.filler
+        others = [each for each in event if each.role != match.role and each.role in self._roles]
+        modifier = graph.deps[filler] in ("compound", "amod", "nmod")
+        named = _kind(graph, filler) == NAME
+        used = {token for each in event for token in (each.filler, *each.constants)}
+        loose = [t for t in graph.arguments(predicate, OBJECT) if t not in used]
+        nouns = {
+            graph.lemmas[t] for t, pos in enumerate(graph.pos) if pos == NOUN and t not in used
+        }
+        topical = {noun for noun in nouns & self._topics[match.role.event] if len(noun) > 3}
+        confidence = min(max(match.confidence, 0.01), 0.99)
+        return {
+            "intercept": 1,
+            "rule": math.log(confidence / (1 - confidence)),
+            "chained": len(match.chain) - match.through_noun > 2,
+            "seed's own noun": len(match.chain) == 2 and match.through_noun,
+            "noun predicate": graph.pos[predicate] == NOUN,
+            "predicate is a modifier": graph.deps[predicate] in ("compound", "amod"),
+            "predicate is in a name": graph.is_name(predicate),
+            "kind fits": self._fit(graph, match),
+            "known filler": filler_text(graph, filler) in self._roles[match.role].words,
+            "other roles fit": min((self._fit(graph, each) for each in others), default=0),
+            "other roles filled": bool(others),
+            "topic": math.log1p(len(topical)),
+            "untyped time": is_time(graph, filler) and not match.role.types,
+            "common modifier": modifier and not named,
+            "name as modifier": modifier and named,
+            "possessor": graph.deps[filler] == "poss",
+            "object left over": graph.pos[predicate] == VERB and bool(loose),
+            "clause left over": graph.child(predicate, ("ccomp", "xcomp")) is not None,
+            "set phrase": lexicon.is_set_phrase(
+                graph.lower(predicate - 1), graph.lemmas[predicate]
+            ),
+        }
+
+    def _fit(self, graph: SentenceGraph, match: Match) -> float:
+        return self._roles[match.role].fit(_kind(graph, match.filler))
+
+
+def _kind(graph: SentenceGraph, token: int) -> str:
+    named = graph.is_name(token) or (token > 0 and graph.words[token].istitle())
+    return (
+        NAME if named and not graph.tags[token].startswith("PRP") else kind_of(graph.lemmas[token])
+    )

@@ -1,0 +1,60 @@
+"""What a role's fillers are usually like, from the fillers that the bases stored."""
+
+import gzip
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kb import grammar, lexicon
+
+if TYPE_CHECKING:
+    from kb.lookup import Filler
+
+KINDS_FILE = Path(__file__).parents[1] / "data" / "noun_kinds.json.gz"
+NAME, PERSON = "name", "18"
+_UNSEEN_KIND = 0.02
+
+Fillers = Mapping[str, Sequence["Filler"]]
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    by_kind = json.loads(gzip.decompress(KINDS_FILE.read_bytes()))
+    return {noun: kind for kind, nouns in by_kind.items() for noun in nouns}
+
+
+def kind_of(word: str) -> str:
+    """A filler's coarse class: the number of WordNet's file for its first sense, or a name."""
+    if word in grammar.PRONOUNS:
+        return PERSON
+    return _kinds().get(word) or ("other" if word == "#" or lexicon.is_common_word(word) else NAME)
+
+
+@dataclass(frozen=True)
+class Preference:
+    """The share of a variable's fillers that each word has, and each kind."""
+
+    words: dict[str, float]
+    kinds: dict[str, float]
+
+    @classmethod
+    def of(cls, sources: Iterable[tuple[Iterable["Filler"], float]]) -> "Preference":
+        """Pool several variables' fillers, each variable with its weight."""
+        words: Counter[str] = Counter()
+        for fillers, weight in sources:
+            words.update({f.argument: weight * math.sqrt(f.count) for f in fillers})
+        total = sum(words.values())
+        kinds: Counter[str] = Counter()
+        for word, weight in words.items():
+            kinds.update({kind_of(word): weight / total})
+        return cls({word: weight / total for word, weight in words.items()}, dict(kinds))
+
+    def fit(self, kind: str) -> float:
+        """0 for the most usual kind, and lower the rarer a kind is."""
+        share = self.kinds.get(kind, 0) / max(self.kinds.values())
+        return math.log(share + _UNSEEN_KIND)
