@@ -168,7 +168,10 @@ class Tally:
         into = defaultdict(list)
         for verdict in verdicts:
             into[read_template(verdict.hypothesis).key].append(verdict)
-        for line in self._listed.values() if into else ():
+        predicates = {read_template(key).predicate for key in into}
+        for line in self._listed.values():
+            if read_template(line.chain[0]).predicate not in predicates:
+                continue
             for goal in read_template(line.claim.premise).projections():
                 for verdict in into.get(goal.key, ()):
                     key, _, swapped = read_rule(verdict.premise, verdict.hypothesis)
