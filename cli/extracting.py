@@ -1,6 +1,7 @@
 """`kb extract`."""
 
 import dataclasses
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -99,4 +100,4 @@ def _print_events(
     elif output_format == "csv":
         print_rows(table.rows(events), table.columns, output_format)
     else:
-        print_rows(*table.for_reading(events, named=len(extractor.seeds) > 1), output_format)
+        table.write_table(events, len(extractor.seeds) > 1, sys.stdout)

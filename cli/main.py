@@ -1,6 +1,7 @@
 """The entry point: finds the command, and turns errors into messages and exit codes."""
 
 import importlib
+import io
 import logging
 import os
 import sys
@@ -47,6 +48,13 @@ class Commands(click.Group):
             return None
         return getattr(importlib.import_module(f".{COMMANDS[name]}", __package__), name)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Each command with its whole first sentence, where click would cut it short."""
+        found = {name: self.get_command(ctx, name) for name in COMMANDS}
+        rows = [(name, each.get_short_help_str(200)) for name, each in found.items() if each]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
@@ -85,4 +93,8 @@ def commands() -> None:
 def main() -> None:
     # The product's own `loaders` must win over a user's loaders.py on PYTHONPATH.
     sys.path.insert(0, str(Path(kb.__file__).parent.parent))
+    # A file of results is UTF-8 under any locale. A terminal gets what it can show.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
     commands(prog_name="kb")

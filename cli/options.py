@@ -27,7 +27,12 @@ jobs_option = click.option(
 def format_option(*extra: str) -> Callable[[Command], Command]:
     choice = click.Choice([*WRITERS, *extra], case_sensitive=False)
     return click.option(
-        "--format", "output_format", type=choice, default="table", show_default=True
+        "--format",
+        "output_format",
+        type=choice,
+        default="table",
+        show_default=True,
+        help="How to print the results.",
     )
 
 
@@ -45,7 +50,10 @@ def gathered(name: str, record: Any, *options: Callable[[Command], Command]) -> 
             gathered_values = record(**{field: values.pop(field) for field in names})
             return command(**values, **{name: gathered_values})
 
-        return functools.reduce(lambda result, option: option(result), reversed(options), run)
+        decorated: Command = run
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
 
     return decorate
 

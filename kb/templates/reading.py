@@ -79,7 +79,9 @@ class Reader:
         tokens = self.tokens
         bare = [token for token in tokens if token.kind != DETERMINER]
         if len(bare) == 2 and bare[0].kind == WORD and bare[1].kind == VARIABLE:
-            yield from self._modifier_readings(*bare, determined=bare[0] is not tokens[0])
+            yield from self._modifier_readings(
+                bare[0], bare[1], determined=bare[0] is not tokens[0]
+            )
         places = [at for at in range(len(tokens)) if self._may_open_predicate(at)]
         verbs = [at for at in places if _can_be_verb(tokens[at])]
         unknown = [at for at in places if not lexicon.is_common_word(tokens[at].text)]

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
-from typing import Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from kb.extraction.events import Event, free_name
-from kb.views.rows import Row
+from kb.views.rows import Row, cell_text, pages, table_cell, write_table
 from kb.views.safety import printable
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 MAX_COMBINATIONS = 1000
 _BEFORE = ("doc", "event")
@@ -56,22 +59,41 @@ class EventTable:
         for combination in combinations:
             yield shared | dict(zip(fillers, combination, strict=True))
 
-    def for_reading(self, events: Iterable[Event], named: bool) -> tuple[Iterator[Row], list[str]]:
-        """Fewer columns, for a terminal: the flags share one, and the sentence shows the roles."""
+    def write_table(self, events: Iterable[Event], named: bool, out: TextIO) -> None:
+        """Fewer columns than CSV has. `named` says that there are several event names."""
+        middle = [*self.roles.values(), *self.fields.values(), "confidence", "flags"]
+        if not out.isatty():
+            rows = (row for event in events for row in self._readable_rows(event))
+            write_table(rows, [*(_BEFORE if named else ["doc"]), *middle, "sentence"], out)
+            return
+        for page in pages(events):
+            by_name: dict[str, list[Event]] = {}
+            for event in page:
+                by_name.setdefault(event.event, []).append(event)
+            for name, own in by_name.items():
+                if named:
+                    out.write(f"{table_cell('', name)}\n\n")
+                self._write_in_terminal(own, middle, out)
 
-        def rows() -> Iterator[Row]:
-            for event in events:
-                flags = [flag for flag in ("negated", "uncertain") if getattr(event, flag)]
-                status = f'{", ".join(flags)}: "{event.cue}"' if flags else ""
-                shown = {"confidence": f"{event.confidence:.2f}", "flags": status}
-                shown["sentence"] = self._highlighted(event)
-                yield from (row | shown for row in self._rows(event))
+    def _readable_rows(self, event: Event) -> list[Row]:
+        flags = [flag for flag in ("negated", "uncertain") if getattr(event, flag)]
+        status = f'{", ".join(flags)}: "{event.cue}"' if flags else None
+        shown = {"confidence": f"{event.confidence:.2f}", "flags": status}
+        return [row | shown for row in self._rows(event)]
 
-        first = _BEFORE if named else _BEFORE[:1]
-        middle = [*self.roles.values(), *self.fields.values()]
-        return rows(), [*first, *middle, "confidence", "flags", "sentence"]
+    def _write_in_terminal(self, events: list[Event], columns: list[str], out: TextIO) -> None:
+        """Only the columns that these events fill, and beneath each event where it came from."""
+        from kb.views.table import Line, write_lines
 
-    def _highlighted(self, event: Event) -> Any:
+        rows = [self._readable_rows(event) for event in events]
+        columns = [c for c in columns if any(own[0][c] is not None for own in rows)]
+        lines = []
+        for event, own in zip(events, rows, strict=True):
+            lines += [Line([table_cell(column, row[column]) for column in columns]) for row in own]
+            lines[-1] = lines[-1]._replace(notes=[self._highlighted(event), *_sources(event)])
+        write_lines([table_cell("", column) for column in columns], lines, out)
+
+    def _highlighted(self, event: Event) -> "Text":
         from rich.text import Text
 
         text = Text(printable("".join(" " if c.isspace() else c for c in event.sentence)))
@@ -81,3 +103,13 @@ class EventTable:
             text.stylize(style, argument.start - origin, argument.end - origin)
         text.stylize("bold underline", event.trigger.start - origin, event.trigger.end - origin)
         return text
+
+
+def _sources(event: Event) -> Iterator["Text"]:
+    """The document, and each chain of rules that gave an argument."""
+    chains = dict.fromkeys(cell_text("chain", a.chain) for a in event.arguments if len(a.chain) > 1)
+    first, *others = chains or [""]
+    for line in (f"{event.doc}: {first}" if first else event.doc, *others):
+        text = table_cell("", line)
+        text.stylize("dim")
+        yield text

@@ -3,16 +3,18 @@
 import csv
 import json
 import re
-import shutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from kb.views.safety import printable, spreadsheet_cell
 
-Row = Mapping[str, Any]
+if TYPE_CHECKING:
+    from rich.text import Text
 
-# A table sizes its columns from the rows it holds, so a long listing streams as several.
+Row = Mapping[str, Any]
+Item = TypeVar("Item")
+
 _ROWS_PER_TABLE = 500
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -47,29 +49,30 @@ def write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
 
 
 def write_table(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
+    """In a terminal, a sentence is too long for a column and goes beneath its row."""
+    from kb.views.table import Line, write_lines
+
+    def cells(row: Row, names: Sequence[str]) -> list["Text"]:
+        return [table_cell(name, row.get(name)) for name in names]
+
+    below = ["sentence"] if out.isatty() and "sentence" in columns[1:] else []
+    beside = [column for column in columns if column not in below]
+    header = [table_cell("", column) for column in beside]
+    for page in pages(rows):
+        write_lines(header, [Line(cells(row, beside), cells(row, below)) for row in page], out)
+
+
+def table_cell(column: str, value: Any) -> "Text":
     from rich.text import Text
 
-    def cell(column: str, value: Any) -> Text:
-        if isinstance(value, Text):
-            return value
-        return Text(" ".join(printable(cell_text(column, value)).split()))
+    return Text(" ".join(printable(cell_text(column, value)).split()))
 
-    # In a pipe a row stays on one line, so that grep finds all of it.
-    width = shutil.get_terminal_size().columns if out.isatty() else 100_000
-    console = Console(file=out, width=width, highlight=False)
-    remaining = iter(rows)
+
+def pages(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """A table sizes its columns from the rows it holds, so a long listing streams as several."""
+    remaining = iter(items)
     while page := list(islice(remaining, _ROWS_PER_TABLE)):
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for column in columns:
-            table.add_column(cell("", column), overflow="fold")
-        for row in page:
-            table.add_row(*(cell(column, row.get(column)) for column in columns))
-        with console.capture() as captured:
-            console.print(table)
-        out.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())
+        yield page
 
 
 WRITERS: dict[str, Callable[[Iterable[Row], Sequence[str], TextIO], None]] = {
