@@ -12,8 +12,10 @@ from pathlib import Path
 
 import psutil
 
-# These pin numpy's BLAS to an older processor's kernels, which would slow both sides.
-UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+# These would slow both sides: older kernels in numpy's BLAS, and modules compiled at every start.
+UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in UNSET}
+KB = Path(sys.executable).with_name("kb")
 SAMPLE_SECONDS = 0.1
 
 
@@ -44,10 +46,9 @@ class Row:
 
 def run(command: Sequence[object]) -> Run:
     """Run a command to its end, sampling the memory of its whole process tree."""
-    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
     with tempfile.TemporaryFile("w+") as output:
         before, started = os.times(), time.perf_counter()
-        process = psutil.Popen([str(word) for word in command], stdout=output, env=environment)
+        process = psutil.Popen([str(word) for word in command], stdout=output, env=ENVIRONMENT)
         peak, sampled = 0, 0.0
         while process.poll() is None:
             if time.perf_counter() - sampled > SAMPLE_SECONDS:
@@ -64,7 +65,7 @@ def run(command: Sequence[object]) -> Run:
 
 
 def run_kb(*arguments: object) -> Run:
-    return run([Path(sys.executable).with_name("kb"), *arguments])
+    return run([KB, *arguments])
 
 
 def run_function(name: str, *arguments: object) -> Run:

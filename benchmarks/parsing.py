@@ -81,6 +81,14 @@ def write_sample(source: str | Path, target: Path, words: int) -> None:
                 return
 
 
+def write_line(source: str | Path, target: Path, characters: int) -> None:
+    with target.open("w", encoding="utf-8") as file:
+        for paragraph in cycle(paragraphs_of(source)):
+            characters -= file.write(" ".join(paragraph.split()) + " ")
+            if characters <= 0:
+                return
+
+
 def rows(news: str | Path, words: int = TIMED_WORDS) -> Iterator[Row]:
     """`news` is a file or folder of raw documents, of at least `words` words."""
     jobs = count_jobs()
@@ -112,12 +120,8 @@ def rows(news: str | Path, words: int = TIMED_WORDS) -> Iterator[Row]:
 def long_document_rows(news: str | Path, characters: int = LONG_DOCUMENT) -> Iterator[Row]:
     """Stock spaCy refuses a text of over a million characters, so there is no baseline."""
     with tempfile.TemporaryDirectory() as name:
-        line, size = Path(name) / "line.txt", 0
-        with line.open("w", encoding="utf-8") as file:
-            for paragraph in cycle(paragraphs_of(news)):
-                size += file.write(" ".join(paragraph.split()) + " ")
-                if size >= characters:
-                    break
+        line = Path(name) / "line.txt"
+        write_line(news, line, characters)
         parsed = run_kb("parse", line, "--out", Path(name) / "corpus")
         yield Row(f"`kb parse`, one line of {characters / 1e6:g} MB", None, parsed)
 

@@ -1,0 +1,67 @@
+"""The baseline for extraction: an expansion as patterns of spaCy's `DependencyMatcher`.
+
+It imports nothing of kb, so that it pays only for what a user of stock spaCy would.
+"""
+
+import json
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.matcher import DependencyMatcher
+from spacy.tokens import Doc, DocBin
+
+
+def _parsed(nlp: Any, texts: str, jobs: str) -> Iterator[tuple[Doc, tuple[str, int]]]:
+    """Each paragraph of a JSON Lines file, with its document's id and its offset there."""
+
+    def paragraphs() -> Iterator[tuple[str, tuple[str, int]]]:
+        with Path(texts).open(encoding="utf-8") as file:
+            for record in map(json.loads, file):
+                offset = 0
+                for paragraph in record["text"].split("\n\n"):
+                    yield paragraph, (record["id"], offset)
+                    offset += len(paragraph) + 2
+
+    return nlp.pipe(paragraphs(), as_tuples=True, n_process=int(jobs))
+
+
+def _print_matches(vocab: Any, patterns: str, docs: Iterable[tuple[Doc, tuple[str, int]]]) -> None:
+    """A line for each filler. `heads` are where it and the nouns in apposition to it start."""
+    matcher, given = DependencyMatcher(vocab), json.loads(Path(patterns).read_text("utf-8"))
+    for number, (_, pattern) in enumerate(given):
+        matcher.add(str(number), [pattern])
+    for doc, (name, offset) in docs:
+        for key, tokens in matcher(doc):
+            event, pattern = given[int(vocab.strings[key])]
+            for node, token in zip(pattern, (doc[each] for each in tokens), strict=True):
+                if node["RIGHT_ID"].isupper():
+                    same = [token, *(each for each in token.children if each.dep_ == "appos")]
+                    found = {
+                        "doc": name,
+                        "event": event,
+                        "heads": [offset + each.idx for each in same],
+                        "words": [doc[each].text for each in sorted(tokens)],
+                        "sentence": token.sent.text,
+                    }
+                    print(json.dumps(found))
+
+
+def from_text(model: str, patterns: str, texts: str, jobs: str) -> None:
+    nlp = spacy.load(model, exclude=["ner"])
+    _print_matches(nlp.vocab, patterns, _parsed(nlp, texts, jobs))
+
+
+def write_docbin(model: str, texts: str, jobs: str, target: str) -> None:
+    docs = (doc for doc, _ in _parsed(spacy.load(model, exclude=["ner"]), texts, jobs))
+    DocBin(["TAG", "POS", "LEMMA", "HEAD", "DEP"], docs=docs).to_disk(target)
+
+
+def from_docbin(patterns: str, source: str) -> None:
+    """The last line has the tokens that were read, and the seconds that followed the imports."""
+    vocab, started = spacy.blank("en").vocab, time.perf_counter()
+    stored = DocBin().from_disk(source)
+    _print_matches(vocab, patterns, ((doc, ("", 0)) for doc in stored.get_docs(vocab)))
+    print(sum(map(len, stored.tokens)), time.perf_counter() - started)
