@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 
 from kb.lexicon import possible_lemmas
 from kb.text.cleaning import split_chunks
 from kb.text.index import smallest_sets
 from kb.text.parsed import Wanted
+from kb.text.stems import Screen
 
 MAX_REMEMBERED = 500_000
 
@@ -38,6 +40,10 @@ class Prefilter:
         """Whether each sentence, given as its words, is wanted."""
         return self._judge(sentences, self._words, self._lemmas_of)
 
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.lemmas)
+
     def _lemmas_of(self, word: str) -> frozenset[str]:
         return self.lemmas & possible_lemmas(word)
 
@@ -47,7 +53,7 @@ class Prefilter:
         memory: "_Memory",
         lemmas_of: Callable[[str], frozenset[str]],
     ) -> list[bool]:
-        memory.learn(chain.from_iterable(texts), lemmas_of)
+        memory.learn(chain.from_iterable(texts), self._screen, lemmas_of)
         return [self.everything or self._suffice(memory.lemmas_in(text)) for text in texts]
 
     def _suffice(self, held: set[str]) -> bool:
@@ -61,13 +67,16 @@ class _Memory:
         self.seen: set[str] = set()
         self.lemmas: dict[str, frozenset[str]] = {}
 
-    def learn(self, strings: Iterable[str], lemmas_of: Callable[[str], frozenset[str]]) -> None:
+    def learn(
+        self, strings: Iterable[str], screen: Screen, lemmas_of: Callable[[str], frozenset[str]]
+    ) -> None:
         if len(self.seen) > MAX_REMEMBERED:
             self.seen, self.lemmas = set(), {}
-        for string in set(strings) - self.seen:
+        new = set(strings) - self.seen
+        for string in filter(screen.passes, new):
             if lemmas := lemmas_of(string):
                 self.lemmas[string] = lemmas
-            self.seen.add(string)
+        self.seen |= new
 
     def lemmas_in(self, strings: list[str]) -> set[str]:
         return set().union(*filter(None, map(self.lemmas.get, strings)))
