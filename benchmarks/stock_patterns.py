@@ -57,15 +57,15 @@ def _below(node: Node, name: str, voice: dict[str, Arcs]) -> Iterator[dict[str, 
     """A variable's node has the variable's name, and the others have names in lower case."""
     if particle := node.word.partition("_")[2]:
         yield _arc(name, f"{name} prt", "prt", {"LOWER": particle})
-    for relation, child in node.edges:
+    for place, (relation, child) in enumerate(node.edges):
         *steps, (dep, _) = voice.get(relation) or [("prep", relation), ("pobj", None)]
         head = name
         for step, word in steps:
-            yield _arc(head, head := f"{head} {word}", step, {"LOWER": word})
+            yield _arc(head, head := f"{head} {place}", step, {"LOWER": word})
         if child.pos == VARIABLE:
             yield _arc(head, child.word, dep, FILLER)
         else:
-            yield _arc(head, own := f"{head} {child.word}", dep, {"LEMMA": child.word})
+            yield _arc(head, own := f"{head} word {place}", dep, {"LEMMA": child.word})
             yield from _below(child, own, ACTIVE)
 
 

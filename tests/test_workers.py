@@ -1,4 +1,3 @@
-import functools
 import itertools
 import os
 import socket
@@ -7,19 +6,9 @@ import sys
 
 import psutil
 import pytest
-from text_samples import (
-    die,
-    die_once,
-    process_id,
-    slow_square,
-    summarise,
-    warn_and_fail,
-    write_news,
-)
+from text_samples import die, process_id, slow_square, warn_and_fail
 
 from kb.errors import InputError, KbError, SetupError
-from kb.text.parsing import parse
-from kb.text.scanning import scan
 from kb.workers import map_shards
 
 
@@ -59,31 +48,6 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text("from kb.workers import map_shards\nprint(*map_shards(abs, [-1, -2], 2))")
     assert subprocess.check_output([sys.executable, script], text=True) == "1 2\n"
-
-
-def test_a_cluster_gives_the_local_results_even_when_a_worker_is_lost(tmp_path):
-    from distributed import LocalCluster
-
-    news = write_news(tmp_path / "news.jsonl", 450)
-    local = parse(news, tmp_path / "local", jobs=1)
-    wanted = [{"buy"}]
-    expected = list(scan(news, summarise, wanted=wanted, jobs=1))
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        local_directory=tmp_path / "dask",
-    ) as cluster:
-        address = cluster.scheduler_address
-        remote = parse(news, tmp_path / "remote", scheduler=address)
-        work = functools.partial(die_once, tmp_path / "died", summarise)
-        assert list(scan(news, work, wanted=wanted, scheduler=address)) == expected
-    assert (tmp_path / "died").exists()
-    assert len(remote.shards) > 1
-    assert [s.path.read_bytes() for s in remote.shards] == [
-        s.path.read_bytes() for s in local.shards
-    ]
 
 
 def test_an_address_with_no_scheduler_gets_a_remedy(monkeypatch):

@@ -5,7 +5,7 @@ import logging
 import os
 import random
 import time
-from pathlib import Path
+from contextlib import suppress
 
 from kb.errors import InputError
 
@@ -71,10 +71,16 @@ def die(item):
     os._exit(9)
 
 
-def die_once(marker, work, item):
-    """The first worker to get here is lost, as if it had been killed."""
-    try:
-        Path(marker).touch(exist_ok=False)
-    except FileExistsError:
-        return work(item)
-    os._exit(9)
+class DiesHalfWay:
+    """A Dask worker's plugin. While `marker` exists, the first to start a second item is lost."""
+
+    def __init__(self, marker):
+        self.marker, self.started = marker, 0
+
+    def transition(self, key, start, finish, **_):
+        if finish == "executing" and str(key).startswith("run"):
+            self.started = self.started + 1 if self.marker.exists() else 0
+            if self.started > 1:
+                with suppress(FileNotFoundError):
+                    self.marker.unlink()
+                    die(key)
