@@ -30,7 +30,7 @@ from kb.text.model import model_folder
 from kb.workers import count_jobs
 
 WORDS = 3_800_000
-BASELINE_WORDS = 380_000
+BASELINE_WORDS = 200_000
 ONE, TEN = SEEDS[:1], SEEDS[:10]
 STOCK = "benchmarks.stock_matcher"
 
@@ -149,7 +149,7 @@ def corpus_rows(folder: Path, news: str | Path, corpus: str | Path, words: int) 
     part, docbin, tokens = folder / "part.jsonl", folder / "part.spacy", Corpus(corpus).token_count
     Corpus(corpus).index()
     write_sample(news, part, words)
-    run_function(f"{STOCK}:write_docbin", model_folder(), part, jobs, docbin)
+    run_function(f"{STOCK}:write_docbin", model_folder(), part, docbin)
     baseline = run_function(f"{STOCK}:from_docbin", one.write_patterns()[0], docbin)
     read, seconds = map(float, baseline.output.splitlines()[-1].split())
     baseline = replace(baseline, seconds=seconds * tokens / read / jobs)

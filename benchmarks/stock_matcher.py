@@ -4,8 +4,11 @@ It imports nothing of kb, so that it pays only for what a user of stock spaCy wo
 """
 
 import json
+import multiprocessing
+import sys
 import time
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +17,25 @@ from spacy.matcher import DependencyMatcher
 from spacy.tokens import Doc, DocBin
 
 
-def _parsed(nlp: Any, texts: str, jobs: str) -> Iterator[tuple[Doc, tuple[str, int]]]:
+def _parsed(
+    nlp: Any, texts: str, first: int = 0, step: int = 1
+) -> Iterator[tuple[Doc, tuple[str, int]]]:
     """Each paragraph of a JSON Lines file, with its document's id and its offset there."""
 
     def paragraphs() -> Iterator[tuple[str, tuple[str, int]]]:
         with Path(texts).open(encoding="utf-8") as file:
-            for record in map(json.loads, file):
+            for record in map(json.loads, islice(file, first, None, step)):
                 offset = 0
                 for paragraph in record["text"].split("\n\n"):
                     yield paragraph, (record["id"], offset)
                     offset += len(paragraph) + 2
 
-    return nlp.pipe(paragraphs(), as_tuples=True, n_process=int(jobs))
+    return nlp.pipe(paragraphs(), as_tuples=True)
 
 
-def _print_matches(vocab: Any, patterns: str, docs: Iterable[tuple[Doc, tuple[str, int]]]) -> None:
+def _matches(
+    vocab: Any, patterns: str, docs: Iterable[tuple[Doc, tuple[str, int]]]
+) -> Iterator[str]:
     """A line for each filler. `heads` are where it and the nouns in apposition to it start."""
     matcher, given = DependencyMatcher(vocab), json.loads(Path(patterns).read_text("utf-8"))
     for number, (_, pattern) in enumerate(given):
@@ -46,16 +53,23 @@ def _print_matches(vocab: Any, patterns: str, docs: Iterable[tuple[Doc, tuple[st
                         "words": [doc[each].text for each in sorted(tokens)],
                         "sentence": token.sent.text,
                     }
-                    print(json.dumps(found))
+                    yield json.dumps(found) + "\n"
+
+
+def _share(model: str, patterns: str, texts: str, first: int, step: int) -> str:
+    nlp = spacy.load(model, exclude=["ner"])
+    return "".join(_matches(nlp.vocab, patterns, _parsed(nlp, texts, first, step)))
 
 
 def from_text(model: str, patterns: str, texts: str, jobs: str) -> None:
-    nlp = spacy.load(model, exclude=["ner"])
-    _print_matches(nlp.vocab, patterns, _parsed(nlp, texts, jobs))
+    """Each process parses and matches its share. `n_process` would leave the matching to one."""
+    shares = [(model, patterns, texts, first, int(jobs)) for first in range(int(jobs))]
+    with multiprocessing.Pool(len(shares)) as pool:
+        sys.stdout.writelines(pool.starmap(_share, shares, chunksize=1))
 
 
-def write_docbin(model: str, texts: str, jobs: str, target: str) -> None:
-    docs = (doc for doc, _ in _parsed(spacy.load(model, exclude=["ner"]), texts, jobs))
+def write_docbin(model: str, texts: str, target: str) -> None:
+    docs = (doc for doc, _ in _parsed(spacy.load(model, exclude=["ner"]), texts))
     DocBin(["TAG", "POS", "LEMMA", "HEAD", "DEP"], docs=docs).to_disk(target)
 
 
@@ -63,5 +77,6 @@ def from_docbin(patterns: str, source: str) -> None:
     """The last line has the tokens that were read, and the seconds that followed the imports."""
     vocab, started = spacy.blank("en").vocab, time.perf_counter()
     stored = DocBin().from_disk(source)
-    _print_matches(vocab, patterns, ((doc, ("", 0)) for doc in stored.get_docs(vocab)))
+    docs = ((doc, ("", 0)) for doc in stored.get_docs(vocab))
+    sys.stdout.writelines(_matches(vocab, patterns, docs))
     print(sum(map(len, stored.tokens)), time.perf_counter() - started)
