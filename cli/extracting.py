@@ -27,6 +27,32 @@ def _word_lists(_: click.Context, __: click.Parameter, values: tuple[str, ...]) 
     return {name: path for name, _, path in pairs}
 
 
+def _seeds(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    if files := [value for value in values if value.endswith(".toml")]:
+        raise click.BadParameter(f"for a file of seeds, write --seeds {files[0]}")
+    return values
+
+
+def _seeds_file(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path and " " in path.name and not path.suffix and not path.exists():
+        raise click.BadParameter(f'this takes a file. For a seed, write --seed "{path}"')
+    return path
+
+
+seed_option = click.option(
+    "--seed",
+    multiple=True,
+    metavar="SEED",
+    callback=_seeds,
+    help="A template whose variables are roles (repeatable).",
+)
+seeds_option = click.option(
+    "--seeds",
+    type=Path,
+    metavar="FILE",
+    callback=_seeds_file,
+    help="A TOML file of events and their seeds.",
+)
 types_option = click.option(
     "--type",
     "types",
@@ -39,8 +65,8 @@ types_option = click.option(
 
 @click.command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option("--seed", multiple=True, help="A template whose variables are roles (repeatable).")
-@click.option("--seeds", type=Path, metavar="FILE", help="A TOML file of events and their seeds.")
+@seed_option
+@seeds_option
 @types_option
 @click.option("--complete", is_flag=True, help="Keep only events with every role of a seed.")
 @click.option("--save", is_flag=True, help="Also store the events in the graph.")

@@ -65,8 +65,11 @@ class Commands(click.Group):
             # Python flushes standard output again at exit, which would print a second error.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(PIPE_CLOSED)
-        except (KbError, OSError) as error:
+        except KbError as error:
             raise click.ClickException(printable(str(error))) from error
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            raise click.ClickException(printable(message)) from error
 
 
 class Messages(logging.Handler):

@@ -10,15 +10,15 @@ import click
 import kb
 from kb.settings import Settings
 
-from .extracting import types_option
+from .extracting import seed_option, seeds_option, types_option
 from .options import db_option, jobs_option, settings_options
 from .parsing import model_option, reading_options
 
 
 @click.command()
 @click.argument("inputs", metavar="[INPUT...]", nargs=-1)
-@click.option("--seed", multiple=True, help="Start with this seed (repeatable).")
-@click.option("--seeds", type=Path, metavar="FILE", help="Start with the events of a seeds file.")
+@seed_option
+@seeds_option
 @types_option
 @click.option(
     "--port",

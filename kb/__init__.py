@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kb.errors import KbError as KbError
+    from kb.evaluation.events import LabelledEvents as LabelledEvents
     from kb.evaluation.events import evaluate_events as evaluate_events
+    from kb.evaluation.rules import evaluate_rules as evaluate_rules
     from kb.extraction import Event as Event
     from kb.extraction import Extractor as Extractor
     from kb.knowledge import KnowledgeBase as KnowledgeBase
@@ -25,6 +27,7 @@ _MODULES = {
     "Extractor": "extraction",
     "KbError": "errors",
     "KnowledgeBase": "knowledge",
+    "LabelledEvents": "evaluation.events",
     "Reading": "text.reading",
     "Rule": "rulebase",
     "RuleBase": "rulebase",
@@ -32,6 +35,7 @@ _MODULES = {
     "Template": "templates",
     "connect": "knowledge",
     "evaluate_events": "evaluation.events",
+    "evaluate_rules": "evaluation.rules",
     "parse": "text.parsing",
     "read_seeds": "templates",
     "read_template": "templates",

@@ -12,6 +12,7 @@ from rich.text import Text
 _GAP = "  "
 _INDENT = "    "
 _NARROWEST = 12
+_ASCII = str.maketrans("─→", "->")
 
 
 class Line(NamedTuple):
@@ -33,7 +34,7 @@ def write_lines(header: Sequence[Text], lines: Sequence[Line], out: TextIO) -> N
         for text in _fitted(header, lines, widths, console):
             text.rstrip()
             console.print(text, soft_wrap=True)
-    out.write(captured.get())
+    out.write(captured.get().translate(_ASCII if console.options.ascii_only else {}))
 
 
 def _plain(header: Sequence[Text], lines: Sequence[Line], widths: list[int]) -> Iterator[str]:
