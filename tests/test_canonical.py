@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from kb.canonical import canonical_graph
-from kb.canonical.matching import find
+from kb.canonical.matching import find, needed_below
 from kb.canonical.paths import binary_paths, path_template, unary_paths
+from kb.lexicon import possible_lemmas
 from kb.templates import read_template
 from kb.text.sentence import Sentence
 from kb.text.texts import parse_texts
@@ -28,7 +29,9 @@ def templates_of(graph, paths, *fillers):
 
 def matches(template, graph):
     found = find(read_template(template), graph)
-    return {tuple(graph.words[each.fillers[name]] for name in sorted(each.fillers)) for each in found}
+    return {
+        tuple(graph.words[each.fillers[name]] for name in sorted(each.fillers)) for each in found
+    }
 
 
 def test_the_papers_example():
@@ -96,5 +99,7 @@ def test_every_template_of_a_sentence_matches_it():
             wanted = {key: fillers["XY".index(name)] for key, name in template.names.items()}
             assert wanted in [each.fillers for each in find(template, graph)], path
             assert read_template(template.key).root == template.root
+            held = set().union(*map(possible_lemmas, graph.words))
+            assert needed_below(template.root).union(template.predicate.split("_")) <= held, path
             checked += 1
     assert checked > 500

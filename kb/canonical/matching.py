@@ -3,11 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kb import grammar
+from kb.canonical import classes
 from kb.canonical.graph import SentenceGraph
 from kb.templates import Template, tree
 from kb.templates.tree import NOUN, VARIABLE, VERB, Edge, Node
 
 Edges = Sequence[tuple[str, int]]
+
+# Constructions give these relations with no word for them: "gave Ada money", "Oslo-based".
+_IMPLIED = {"to", "as", "in", *classes.HYPHEN_RELATIONS.values()}
+_SPELLED = {word for word in grammar.PREPOSITIONS - _IMPLIED if "_" not in word}
 
 
 class Embedding(NamedTuple):
@@ -23,6 +29,15 @@ def find(template: Template, graph: SentenceGraph) -> Iterator[Embedding]:
     for token in graph.edges:
         if graph.lemmas[token] == root.word and graph.pos[token] == root.pos:
             yield from embed(root, graph, token, graph.edges[token])
+
+
+def needed_below(root: Node) -> frozenset[str]:
+    """The lemmas, particles and prepositions that a sentence must hold besides the root's."""
+    needed = {relation for relation, _ in root.edges if relation in _SPELLED}
+    for _, child in root.edges:
+        if child.pos != VARIABLE:
+            needed.update(child.word.split("_"), needed_below(child))
+    return frozenset(needed)
 
 
 def embed(root: Node, graph: SentenceGraph, token: int, edges: Edges) -> Iterator[Embedding]:

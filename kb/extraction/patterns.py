@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kb.canonical import SentenceGraph
-from kb.canonical.matching import Embedding, embed
+from kb.canonical.matching import Embedding, embed, needed_below
 from kb.canonical.nominals import Nominal, event_nouns, read_as_verb
 from kb.errors import TemplateError
 from kb.templates import Template, read_template, tree
@@ -90,11 +90,12 @@ class PatternIndex:
             by_word = self._roots.setdefault((root.word, root.pos), {})
             by_word.setdefault(min(others, default=""), []).append(root)
         self._patterns[root].append(pattern)
-        self.wanted.add(template.lemmas)
+        needed = needed_below(root)
+        self.wanted.add(needed.union(root.word.split("_")))
         if root.pos == VERB and self._takes_nouns(pattern):
             for noun, share in event_nouns(root.word).items():
                 self._verbs[noun][root.word] = share
-                self.wanted.add(others | {noun})
+                self.wanted.add(needed | {noun})
 
     def _add_agentless(self, template: Template, pattern: Pattern) -> None:
         """`X buy Y` also finds "Telda was bought", where no one is named as the buyer."""
