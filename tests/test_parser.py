@@ -155,6 +155,15 @@ def test_texts_come_in_several_forms(nlp):
         sentences(["One.", None])
 
 
+def test_the_keys_of_a_dict_or_data_frame_are_not_taken_for_texts(tmp_path):
+    (document,) = parse_texts({"a1": "It rained."})
+    assert (document.id, document.text) == ("a1", "It rained.")
+    with pytest.raises(InputError, match="one column"):
+        list(parse_texts(pytest.importorskip("pandas").DataFrame({"text": ["It rained."]})))
+    with pytest.raises(InputError, match="extract_files"):
+        list(parse_texts(tmp_path / "news.txt"))
+
+
 def test_a_doc_keeps_its_own_parse_and_entities(nlp):
     doc = Doc(
         nlp.vocab,

@@ -1,8 +1,9 @@
 """Parsed documents from what a Python program holds: strings, Documents and spaCy Docs."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import compress, groupby
+from os import PathLike
 from typing import Any
 
 from kb.errors import InputError
@@ -24,10 +25,16 @@ def parse_texts(
     """Parse strings, (id, text) pairs, Documents or spaCy Docs lazily, in this process.
 
     Every text gives a document, even with no wanted sentence. Without an id it is named by its
-    place, from "0". A Doc that is parsed keeps its own parse and entities.
+    place, from "0". A dict maps ids to texts. A parsed Doc keeps its own parse and entities.
     """
     if isinstance(texts, str | bytes | Document) or _is_doc(texts):
         texts = [texts]
+    elif isinstance(texts, Mapping):
+        texts = texts.items()
+    elif isinstance(texts, PathLike):
+        raise InputError(f"{texts} is a path, not a text. Give files to extract_files.")
+    elif hasattr(texts, "columns"):
+        raise InputError('Give one column of a data frame, as in frame["text"].')
     prefilter = None if wanted is None else Prefilter(wanted)
     given = ((number, *_identify(number, text)) for number, text in enumerate(texts))
     for parsed, run in groupby(given, lambda item: _is_doc(item[2])):
