@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,14 +15,12 @@ from kb.store.statements import statement
 
 log = logging.getLogger(__name__)
 
-_ROWS_PER_TRANSACTION = 20_000
-_THREADS = 2
-
 
 class ServerWriter:
     """A node's handle is its number on the server."""
 
-    batch_size = 10 * _ROWS_PER_TRANSACTION
+    # Batches go one at a time: two at once cost the server half as much work again.
+    batch_size = 20_000
 
     def __init__(self, engine: ServerEngine) -> None:
         self._engine = engine
@@ -51,7 +48,7 @@ class ServerWriter:
     def add_nodes(self, label: str, nodes: pa.Table) -> pa.Array:
         query = statement("neo4j", "merge_nodes", label=label, key=nodes.column_names[0])
         numbers = []
-        for batch in nodes.to_batches(_ROWS_PER_TRANSACTION):
+        for batch in nodes.to_batches(self.batch_size):
             numbers += self._run(query, {"rows": batch.to_pylist()})[0]["numbers"]
         return pa.array(numbers, pa.int64())
 
@@ -60,12 +57,7 @@ class ServerWriter:
         properties = [f"{name}: ${name}[at]" for name in names[2:]]
         properties += [f"{name}: ${name}" for name in shared]
         query = statement("neo4j", "create_edges", type=kind, properties=", ".join(properties))
-
-        def create(batch: pa.RecordBatch) -> None:
-            self._run(query, {name: _as_list(batch[name]) for name in names} | shared)
-
-        with ThreadPoolExecutor(1 if self._transaction else _THREADS) as pool:
-            list(pool.map(create, edges.to_batches(_ROWS_PER_TRANSACTION)))
+        self._run(query, {name: _as_list(edges[name]) for name in names} | shared)
 
     @contextmanager
     def replacing(self, old: int | None, header: Row) -> Iterator[pa.Scalar]:
@@ -112,6 +104,6 @@ class ServerWriter:
         return run(self._transaction) if self._transaction else self._engine.transact(run)
 
 
-def _as_list(column: pa.Array) -> list[Any]:
+def _as_list(column: pa.ChunkedArray) -> list[Any]:
     # By way of numpy is many times faster, but would turn a missing number into NaN.
-    return column.to_pylist() if column.null_count else column.to_numpy(False).tolist()
+    return column.to_pylist() if column.null_count else column.to_numpy().tolist()
