@@ -90,6 +90,10 @@ class _Paths:
         for head, edges in graph.edges.items():
             if self.constants[head] and (slots := self._slots(head, edges)):
                 self.slots[head] = slots
+        self.direct = {
+            head: [Branch(_variable_piece(relation), token) for relation, token in slots]
+            for head, slots in self.slots.items()
+        }
 
     def _slots(self, head: int, edges: list[tuple[str, int]]) -> list[tuple[str, int]]:
         graph = self.graph
@@ -108,25 +112,24 @@ class _Paths:
             and (relation not in grammar.TIME_PREPOSITIONS or (tree.TIME, token) not in edges)
         ]
 
-    def direct(self, head: int) -> list[Branch]:
-        return [Branch(_variable_piece(rel), token) for rel, token in self.slots.get(head, ())]
-
     def extensions(self, head: int) -> Iterator[tuple[str, int, Piece]]:
         """The dependents that can be a path's second word, each with its piece."""
         graph = self.graph
         for relation, token in graph.edges[head]:
+            if not (word := self.constants[token]) or token in graph.contents:
+                continue
             pos = graph.pos[token]
             if relation in grammar.PREPOSITIONS:
                 fits = pos != ADJECTIVE and (tree.TIME, token) not in graph.edges[head]
             else:
                 fits = graph.pos[head] == VERB and _CORE_CONSTANTS.get(relation) == pos
-            if fits and token not in graph.contents and (word := self.constants[token]):
+            if fits:
                 yield relation, token, _piece(relation, word, _CLAUSE if pos == VERB else _PHRASE)
 
     def indirect(self, relation: str, token: int, piece: Piece) -> Iterator[Branch]:
         """Branches through a second word: "find solution to X", "reduce X risk"."""
         pos, word = self.graph.pos[token], self.constants[token]
-        for inner, filler in self.slots.get(token, ()):
+        for inner, filler in self.slots[token]:
             own = _variable_piece(inner)[0]
             if inner == tree.SUBJECT or (inner == tree.OBJECT and pos != VERB):
                 continue
@@ -155,11 +158,11 @@ def unary_paths(graph: SentenceGraph) -> Iterator[Occurrence]:
     for head in graph.edges:
         if not (word := paths.constants[head]):
             continue
-        predicate, direct = (_PREDICATE, word), paths.direct(head)
+        predicate, direct = (_PREDICATE, word), paths.direct.get(head, [])
         for branch in direct:
             yield Occurrence(_join(predicate, *branch.pieces), head, (branch.filler,))
         for relation, token, piece in paths.extensions(head):
-            if graph.pos[token] != VERB:
+            if graph.pos[token] != VERB and token in paths.slots:
                 for branch in paths.indirect(relation, token, piece):
                     yield Occurrence(_join(predicate, *branch.pieces), head, (branch.filler,))
             if graph.pos[head] == VERB and relation != tree.SUBJECT:
@@ -171,19 +174,22 @@ def unary_paths(graph: SentenceGraph) -> Iterator[Occurrence]:
 def binary_paths(graph: SentenceGraph) -> Iterator[Occurrence]:
     """Paths between two nouns."""
     paths = _paths_of(graph)
-    for head in paths.slots:
-        predicate, direct = (_PREDICATE, paths.constants[head]), paths.direct(head)
+    for head, direct in paths.direct.items():
+        predicate = _PREDICATE, paths.constants[head]
         if graph.pos[head] == NOUN:
             direct = [b for b in direct if b.pieces != _variable_piece(tree.OBJECT)]
         pairs = list(combinations(direct, 2))
         for relation, token, piece in paths.extensions(head):
-            others = [b for b in direct if b.pieces != _variable_piece(relation)]
-            pairs += [(a, b) for b in paths.indirect(relation, token, piece) for a in others]
+            if token in paths.slots:
+                others = [b for b in direct if b.pieces != _variable_piece(relation)]
+                pairs += [(a, b) for b in paths.indirect(relation, token, piece) for a in others]
         for first, second in pairs:
+            if first.pieces[-1] == second.pieces[-1]:
+                continue
             if first.pieces[-1] > second.pieces[-1]:
                 first, second = second, first
             distinct = len({first.filler, second.filler, first.through, second.through} - {None})
-            if first.pieces[-1] != second.pieces[-1] and distinct > 1 + _has_word(first, second):
+            if distinct > 1 + _has_word(first, second):
                 before, _, after = _join(predicate, *first.pieces, *second.pieces).rpartition("X")
                 yield Occurrence(f"{before}Y{after}", head, (first.filler, second.filler))
 
