@@ -42,6 +42,9 @@ def _matches(
         matcher.add(str(number), [pattern])
     for doc, (name, offset) in docs:
         for key, tokens in matcher(doc):
+            # "Shoot down" is not "shoot", and a pattern cannot ask for an arc to be absent.
+            if any(each.dep_ == "prt" and each.i not in tokens for each in doc[tokens[0]].rights):
+                continue
             event, pattern = given[int(vocab.strings[key])]
             for node, token in zip(pattern, (doc[each] for each in tokens), strict=True):
                 if node["RIGHT_ID"].isupper():
