@@ -80,7 +80,7 @@ def starter_folder() -> Iterator[tuple[Path, Run]]:
 
 def missed(baseline: Run, own: Run) -> list[dict[str, Any]]:
     """The baseline's fillers that lie in no argument that kb gives to the same event name."""
-    spans = defaultdict(list)
+    spans: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
     for event in map(json.loads, own.output.splitlines()):
         spans[event["doc"], event["event"]] += [(a["start"], a["end"]) for a in event["arguments"]]
     return [
@@ -151,7 +151,7 @@ def corpus_rows(folder: Path, news: str | Path, corpus: str | Path, words: int) 
     write_sample(news, part, words)
     run_function(f"{STOCK}:write_docbin", model_folder(), part, docbin)
     baseline = run_function(f"{STOCK}:from_docbin", one.write_patterns()[0], docbin)
-    read, seconds = map(float, baseline.output.splitlines()[-1].split())
+    read, seconds = map(float, baseline.output.split())
     baseline = replace(baseline, seconds=seconds * tokens / read / jobs)
 
     own = one.kb(corpus)

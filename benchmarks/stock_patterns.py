@@ -21,7 +21,7 @@ ACTIVE: dict[str, Arcs] = {
     tree.MODIFIER: [("compound", None)],
     tree.COMPLEMENT: [("acomp", None)],
 }
-PASSIVE = ACTIVE | {
+PASSIVE: dict[str, Arcs] = ACTIVE | {
     tree.SUBJECT: [("agent", "by"), ("pobj", None)],
     tree.OBJECT: [("nsubjpass", None)],
 }
