@@ -99,13 +99,14 @@ def test_text_and_its_corpus_give_the_events_of_a_full_parse(extract, news, corp
 
 
 def test_the_screen_passes_every_form_of_a_lemma():
-    stems = "acquir carr chairm hop hopp box buzz potato phish re-us co-sign".split()
-    endings = ["", *"s es ed ing ies ied en an".split()]
+    stems = "acquir carr chair hop hopp bo buz chur da potat phishat re-us co-sign".split()
+    endings = {"", *(old for pairs in lexicon._REPLACEMENTS.values() for old, _ in pairs)}
     irregular = "bought Took WERE 's children mice lying re-bought sub-indices".split()
     for word in [*(stem + ending for stem in stems for ending in endings), *irregular]:
         for lemma in lexicon.possible_lemmas(word):
             assert Screen([lemma]).passes(f'("{word},'), (word, lemma)
     assert Screen(["acquire"]).passes("ac\u00adquired")
+    assert Screen(["be"]).passes("it’s")
     assert not Screen(["acquire", "buy"]).passes("Telda")
 
 

@@ -6,16 +6,19 @@ from collections.abc import Iterable
 from functools import cache
 
 from kb.lexicon import _CONTRACTED_VERBS, _tables
+from kb.text.cleaning import REPLACEMENTS
 
-# The ends of lemmas that a regular form may lack: acquir-ing, carr-ied, chairm-en.
-_CHANGING_END = re.compile("(e|y|(?<=m)an)$")
+# The lexicon's endings that change a lemma's own letters: acquiring, carried, chairmen.
+_CHANGES = {"e": "ing", "y": "ie", "man": "men"}
+_STRAIGHTENED = str.maketrans(REPLACEMENTS)
 
 
 def stems_of(lemma: str) -> set[str]:
     """Each word that can have this lemma holds one of these, once it is in lower case."""
     last = lemma.rpartition("-")[2]
     irregular = _irregular_forms()
-    return {_CHANGING_END.sub("", last), *irregular.get(lemma, ()), *irregular.get(last, ())}
+    changed = (last.removesuffix(end) + new for end, new in _CHANGES.items() if last.endswith(end))
+    return {last, *changed, *irregular.get(lemma, ()), *irregular.get(last, ())}
 
 
 class Screen:
@@ -29,7 +32,8 @@ class Screen:
         self._stems = re.compile("|".join(branches))
 
     def passes(self, text: str) -> bool:
-        # Other text is cleaned before it is tokenized, which may change its letters.
+        text = text if text.isascii() else text.translate(_STRAIGHTENED)
+        # Any other text is cleaned further before it is tokenized, which may change its letters.
         clean = text.isascii() and text.isprintable()
         return not clean or bool(self._stems.search(text.lower()))
 
