@@ -1,5 +1,7 @@
 """The entry point: finds the command, and turns errors into messages and exit codes."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -94,6 +96,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    # The collector would search spaCy's modules and every parse again and again, and at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # The product's own `loaders` must win over a user's loaders.py on PYTHONPATH.
     sys.path.insert(0, str(Path(kb.__file__).parent.parent))
     # A file of results is UTF-8 under any locale. A terminal gets what it can show.
