@@ -79,8 +79,10 @@ def test_entities_are_those_of_stock_spacy(nlp):
         unicodedata.normalize("NFD", CLEAN),
         "🎉 " + CLEAN.replace("Friday", "Friday👍🏽").replace("to Norvik", "to❤️Norvik") + " 👨‍👩‍👧",
         CLEAN.replace("detained", "de\u00adtained").replace("filed", "ﬁled"),
+        CLEAN.replace("Friday", "**Friday**").replace("to Norvik", "*to Norvik*"),
+        "\x1b[1;32m" + CLEAN.replace("Friday", "Friday\x1b[0m"),
     ],
-    ids="mark wrapped cr spaces curly decomposed emoji typeset".split(),
+    ids="mark wrapped cr spaces curly decomposed emoji typeset markdown coloured".split(),
 )
 def test_text_as_people_save_it_parses_like_clean_text(text):
     assert trees(text) == trees(CLEAN)

@@ -26,6 +26,8 @@ EMOJI = "\u203c\u2049\u20e3\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0
 CONTROL = "\x00-\x1f\x7f-\x9f\u200b\ud800-\udfff\ufffc"
 IS_INVISIBLE = re.compile(f"[{INVISIBLE}]").match
 IS_GAP = re.compile(f"[{EMOJI}{CONTROL}]").match
+# A terminal's colour codes, and the asterisks that open or close emphasis in Markdown.
+MARKUP = re.compile(r"\x1b\[[\d;]*m|(?<![\w*])\*{1,3}(?=[^*])|(?<=[^*])\*{1,3}(?![\w*])")
 
 # Title Case leaves these words in lower case.
 MINOR_WORDS = frozenset(
@@ -42,17 +44,18 @@ RARE_NOUN = 8
 def clean_chunk(chunk: str) -> tuple[str, Sequence[int], Sequence[int]]:
     """The clean text, and where in the chunk each of its characters starts and ends.
 
-    Accents are composed and quotes straightened. Emoji and invisible characters go, though an
-    emoji between two words leaves a space.
+    Accents are composed and quotes straightened. Emoji, markup and invisible characters go,
+    though an emoji between two words leaves a space.
     """
-    if chunk.isascii() and chunk.isprintable():
+    if chunk.isascii() and chunk.isprintable() and "*" not in chunk:
         return chunk, range(len(chunk)), range(1, len(chunk) + 1)
     letters: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
     gap = False
+    markup = {place for found in MARKUP.finditer(chunk) for place in range(*found.span())}
     for place, character in enumerate(chunk):
-        if IS_INVISIBLE(character):
+        if place in markup or IS_INVISIBLE(character):
             continue
         if IS_GAP(character):
             gap = True
