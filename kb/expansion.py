@@ -7,6 +7,7 @@ from typing import Any
 
 from kb import backoff
 from kb.composition import parts_of, with_composed_rules
+from kb.corroboration import corroborated
 from kb.settings import Settings
 from kb.store.chains import Chain, Chains, Pair, best_chains, chains_between
 from kb.store.engine import Engine
@@ -90,7 +91,8 @@ def chains_into(engine: Engine, keys: Iterable[str], settings: Settings) -> Chai
     rejected = rejected_pairs(rulings)
 
     def search(hypotheses: Iterable[str]) -> Chains:
-        return best_chains(engine, hypotheses, settings, rejected)
+        found = best_chains(engine, hypotheses, settings, rejected)
+        return corroborated(engine, found, settings, rejected)
 
     chains = search(keys)
     if _backs_off(settings):
@@ -154,12 +156,16 @@ def _check_rules(
     rejected = rejected_pairs(rulings)
     sides = {rule: unary_sides(rule) for rule in rules}
     wanted = [pair[:2] for rule, both in sides.items() for pair in (rule, *both)]
-    chains = chains_between(engine, wanted, settings, rejected)
+
+    def search(pairs: Iterable[tuple[str, str]]) -> Chains:
+        found = chains_between(engine, pairs, settings, rejected)
+        return corroborated(engine, found, settings, rejected)
+
+    chains = search(wanted)
     if _backs_off(settings):
         parts = (zip(*map(parts_of, pair), strict=True) for pair in wanted)
         between = [(own, other) for both in parts for own, other in both if own and other]
-        found = chains_between(engine, between, settings, rejected)
-        chains = with_composed_rules(chains, lambda _: found, settings, rejected)
+        chains = with_composed_rules(chains, lambda _: search(between), settings, rejected)
     binary = {rule[1]: chains[rule[1]] for rule, both in sides.items() if both}
     chains |= without_rejected_roles(binary, rulings)
 

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from kb.errors import InputError
 from kb.knowledge import KnowledgeBase
 from kb.rulebase import Rule, RuleBase
 from kb.settings import Settings
 from kb.templates import read_rule
+from loaders.calibrated.verified import RuleGroups
 from loaders.nli import DEFAULT_MODEL, Pair, entailment_probabilities
 from loaders.verbalising import Fillers, group_fillers, verbalise_rule
 
@@ -18,9 +21,6 @@ log = logging.getLogger(__name__)
 
 # The parameter that names the model and the K of a verified base.
 VERIFIED = "verified"
-NLI_WEIGHT = 0.4
-# Even a rule of confidence 1 falls below the default floor when the model is sure against it.
-MOST_TRUSTED = 0.9
 # For a single pair, these are added to the model's log odds: the graph's confidence, and the
 # model's probability backwards, since it takes a general statement for a specific one too readily.
 GRAPH_WEIGHT, REVERSE_WEIGHT = 2.0, -0.5
@@ -38,13 +38,6 @@ def fillers_of(base: RuleBase) -> Fillers:
     return group_fillers((base.templates[template], *rest) for template, *rest in rows)
 
 
-def verified_confidence(confidence: float, entailment: float) -> float:
-    """A stored confidence, moved by the model's log odds. The model alone is too sure of itself."""
-    return _probability(
-        _log_odds(min(confidence, MOST_TRUSTED)) + NLI_WEIGHT * _log_odds(entailment)
-    )
-
-
 def verify_base(base: RuleBase, model: str | None = None, top: int | None = None) -> RuleBase:
     """The base with new confidences for all its rules, or for the best `top` into each template."""
     model, ranks = model or DEFAULT_MODEL, base.ranks()
@@ -58,10 +51,10 @@ def verify_base(base: RuleBase, model: str | None = None, top: int | None = None
     top = max(earlier["top"], top or int(ranks.max(initial=0)))
     chosen = (earlier["top"] < ranks) & (ranks <= top)
     rules = [rule for rule, wanted in zip(base, chosen, strict=True) if wanted]
-    scores = entailment_scores(rules, fillers_of(base), model)
+    scores = np.full(len(base), np.nan)
+    scores[chosen] = entailment_scores(rules, fillers_of(base), model)
     before = base.rules["confidence"].to_numpy()
-    after = before.copy()
-    after[chosen] = list(map(verified_confidence, before[chosen], scores))
+    after = np.where(chosen, RuleGroups(base).revised(scores), before) if rules else before
     log.info(
         f"Verified {len(rules):,} rules: {(after > before).sum():,} rose and "
         f"{(after < before).sum():,} fell."

@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.matching import can_fill
 from kb.canonical.times import is_time
@@ -20,7 +19,7 @@ from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
 LOCATIVE = words("in at near outside inside across throughout around")
 _PRICED = words("for at of mod worth")
-_FARTHEST = 3
+_FARTHEST = 2
 
 
 class Slot(NamedTuple):
@@ -72,14 +71,6 @@ def from_the_owner(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iter
                 yield from graph.arguments(noun, tree.POSSESSOR)
 
 
-def from_the_cause(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
-    """Two were killed in an attack by rebels: the agent of the one event is that of the other."""
-    if slot.relation == SUBJECT and own[0] in graph.passive:
-        for noun in graph.arguments(own[0], "in") + graph.arguments(own[0], "during"):
-            if graph.lemmas[noun] in lexicon.noun_class("event"):
-                yield from graph.arguments(noun, "by")
-
-
 def from_nearby(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
     """He died in an attack in Kabul: a neighbouring word's place, time or price, nearest first."""
     if not slot.is_circumstance:
@@ -105,7 +96,6 @@ WAYS: dict[Way, float] = {
     from_the_predicate: 0.95,
     from_its_object: 0.9,
     from_the_owner: 0.85,
-    from_the_cause: 0.85,
     from_nearby: 0.8,
 }
 """Each way, with the share of the event's confidence that it keeps."""

@@ -12,14 +12,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.paths import filler_text
 from kb.canonical.times import is_time
 from kb.extraction.patterns import Match, Pattern, Role
 from kb.extraction.preferences import NAME, Fillers, Preference, kind_of
 from kb.templates.template import KEY_VARIABLES
-from kb.templates.tree import NOUN, OBJECT, VERB
+from kb.templates.tree import NOUN, OBJECT, SUBJECT
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "context_model.json"
 _SEED_WEIGHT = 3
@@ -35,7 +34,9 @@ class Context:
 
     def __init__(self, patterns: Iterable[Pattern], fillers: Fillers) -> None:
         sources = defaultdict(list)
+        self._accompanied: set[Role] = set()
         for pattern in patterns:
+            self._accompanied.update(pattern.roles if len(pattern.roles) > 1 else ())
             for name, role in zip(KEY_VARIABLES, pattern.roles, strict=False):
                 if own := [each for each in fillers.get(pattern.key, ()) if each.variable == name]:
                     weight = _SEED_WEIGHT if len(pattern.chain) == 1 else pattern.confidence**3
@@ -61,10 +62,10 @@ class Context:
     ) -> dict[str, float]:
         predicate, filler = match.constants[0], match.filler
         others = [each for each in event if each.role != match.role and each.role in self._roles]
+        alone = match.role in self._accompanied and not others
         modifier = graph.deps[filler] in ("compound", "amod", "nmod")
         named = _kind(graph, filler) == NAME
         used = {token for each in event for token in (each.filler, *each.constants)}
-        loose = [t for t in graph.arguments(predicate, OBJECT) if t not in used]
         nouns = {
             graph.lemmas[t] for t, pos in enumerate(graph.pos) if pos == NOUN and t not in used
         }
@@ -81,17 +82,15 @@ class Context:
             "kind fits": self._fit(graph, match),
             "known filler": filler_text(graph, filler) in self._roles[match.role].words,
             "other roles fit": min((self._fit(graph, each) for each in others), default=0),
-            "other roles filled": bool(others),
+            "alone": alone,
+            "subject alone": alone and filler in graph.arguments(predicate, SUBJECT),
             "topic": math.log1p(len(topical)),
             "untyped time": is_time(graph, filler) and not match.role.types,
+            "pronoun": graph.tags[filler] == "PRP",
             "common modifier": modifier and not named,
             "name as modifier": modifier and named,
             "possessor": graph.deps[filler] == "poss",
-            "object left over": graph.pos[predicate] == VERB and bool(loose),
-            "clause left over": graph.child(predicate, ("ccomp", "xcomp")) is not None,
-            "set phrase": lexicon.is_set_phrase(
-                graph.lower(predicate - 1), graph.lemmas[predicate]
-            ),
+            "complement left over": _has_other_complement(graph, predicate, used),
         }
 
     def _fit(self, graph: SentenceGraph, match: Match) -> float:
@@ -103,3 +102,12 @@ def _kind(graph: SentenceGraph, token: int) -> str:
     return (
         NAME if named and not graph.tags[token].startswith("PRP") else kind_of(graph.lemmas[token])
     )
+
+
+def _has_other_complement(graph: SentenceGraph, verb: int, used: set[int]) -> bool:
+    """A word that no template took, and that may change the sense: "call for", "call him a liar"."""
+    for relation, token in graph.edges.get(verb, ()):
+        adjoining = graph.heads[token] == verb + 1 and not graph.arguments(verb, OBJECT)
+        if token not in used and (adjoining or relation in ("as", "comp")):
+            return not is_time(graph, token)
+    return False

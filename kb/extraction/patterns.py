@@ -17,6 +17,7 @@ from kb.text.parsed import ParsedDocument
 
 # A noun is this sure to mean its verb: from the first figure, when hardly ever, to the second.
 _NOMINAL_CONFIDENCE = (0.7, 0.95)
+_UNDERSTOOD = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +112,10 @@ class PatternIndex:
         words.update([word.partition("_")[0] for word in words if "_" in word])
         for token, head in enumerate(zip(graph.lemmas, graph.pos, strict=True)):
             if head in self._roots and token in graph.edges:
-                yield from self._matches_at(graph, token, self._candidates(head, words))
+                roots = self._candidates(head, words)
+                yield from self._matches_at(graph, token, roots)
+                if not self._plain and head[1] == VERB and _lacks_object(graph, token):
+                    yield from self._with_understood_object(graph, token, roots)
             if head[1] == NOUN and head[0] in self._verbs and not _in_name(graph, token):
                 for verb, share in self._verbs[head[0]].items():
                     nominal = read_as_verb(graph, token, verb, share)
@@ -136,6 +140,19 @@ class PatternIndex:
                         yield from _split(pattern, found)
                     elif self._takes_nouns(pattern):
                         yield from self._through_noun(graph, nominal, _split(pattern, found))
+
+    def _with_understood_object(
+        self, graph: SentenceGraph, verb: int, roots: list[Node]
+    ) -> Iterator[Match]:
+        """They left a note about a fee, and we paid: `X pay fee` backs off to `X pay`."""
+        for root in roots:
+            wanted = dict(root.edges).get(tree.OBJECT)
+            if wanted and wanted.pos == NOUN and wanted.word in graph.lemmas:
+                edges = [*graph.edges[verb], (tree.OBJECT, graph.lemmas.index(wanted.word))]
+                for found in embed(root, graph, verb, edges):
+                    for pattern in self._patterns[root]:
+                        weaker = replace(pattern, confidence=pattern.confidence * _UNDERSTOOD)
+                        yield from _split(weaker, found._replace(constants=(verb,)))
 
     def _through_noun(
         self, graph: SentenceGraph, nominal: Nominal, matches: Iterable[Match]
@@ -164,14 +181,18 @@ def _split(pattern: Pattern, found: Embedding) -> Iterator[Match]:
 
 
 def _subject(template: Template) -> bool:
-    return template.root.pos == VERB and template.root.edges[0] == (
-        tree.SUBJECT,
-        tree.variable("X"),
-    )
+    first = (tree.SUBJECT, tree.variable("X"))
+    return template.root.pos == VERB and template.root.edges[0] == first
+
+
+def _lacks_object(graph: SentenceGraph, verb: int) -> bool:
+    """Whether a verb has nothing for an object but a pronoun or an amount."""
+    vague = (graph.tags[each] in ("PRP", "CD", "DT") for each in graph.arguments(verb, tree.OBJECT))
+    return all(vague) and graph.child(verb, ("ccomp", "xcomp", "acomp")) is None
 
 
 def _in_name(graph: SentenceGraph, token: int) -> bool:
-    """ "Zenholm Acquisition Corp" is no acquisition."""
+    """A noun inside a name, as in "Zenholm Acquisition Corp", is no event."""
     return graph.is_name(token) and graph.deps[token] == "compound"
 
 

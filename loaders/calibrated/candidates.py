@@ -35,7 +35,7 @@ class Candidates:
         u = self.universe
         pool = sum(self._sources(hypotheses), csr_array((len(hypotheses), u.size))).tocoo()
         premises, owners = pool.col.astype(np.int64), hypotheses[pool.row]
-        useful = ~self.are_matched_anyway(premises, owners)
+        useful = ~self.are_matched_anyway(premises, owners) & ~u.vague[premises]
         return premises[useful], owners[useful]
 
     def are_matched_anyway(self, premises: np.ndarray, hypotheses: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from kb import lexicon
 from kb.canonical.paths import path_template
+from kb.grammar import is_particle_verb
 from kb.templates.tree import ADJECTIVE, NOUN, VERB
 from loaders.calibrated.lexical import frame_table, word_table
 
@@ -15,6 +16,9 @@ def general_templates() -> tuple[list[str], list[str]]:
     unary, binary = [], []
     for marked in pc.unique(word_table()["word"]).to_pylist():
         word, _, pos = marked.partition("/")
+        verb, _, particle = word.partition("_")
+        if particle and not is_particle_verb(verb, particle):
+            continue
         if pos == VERB:
             unary.append(f"X {marked}")
             if lexicon.intransitive_share(word) < 0.9:

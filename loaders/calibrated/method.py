@@ -83,7 +83,8 @@ class Learner:
             rules = Scored(pool.col // 2, chunk[pool.row], pool.col % 2 == 1, pool.data)
             premises, owners = b.sides(rules)
             whole = (b.projections[np.concatenate([premises, owners])] >= 0).all(axis=0)
-            yield rules.take(whole & (premises[0] != owners[0]))
+            vague = self.universe.vague[b.projections[premises]].any(axis=0)
+            yield rules.take(whole & ~vague & (premises[0] != owners[0]))
 
     def projected(self, rules: Scored) -> np.ndarray:
         """The confidence of each binary rule's two unary rules."""
@@ -134,6 +135,8 @@ class Learner:
 
 
 def calibrated(request: Request) -> RuleBase:
+    if not request.counts.unary.templates:
+        return RuleBase.from_rules(request.name, request.method, [], request.parameters)
     return Learner(request.counts).base(request)
 
 

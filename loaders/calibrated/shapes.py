@@ -25,6 +25,12 @@ class Shape(NamedTuple):
         return self.root, self.link, self.second
 
     @property
+    def is_event_compound(self) -> bool:
+        """`X attack/n` may hold the attacker, the target, the weapon or the place."""
+        word, _, pos = self.root.partition("/")
+        return self.slot == tree.MODIFIER and pos == NOUN and bool(lexicon.verbs_of(word))
+
+    @property
     def role(self) -> str:
         """The slot as a verb would have it: `acquisition/n of X` has its variable as object."""
         word, _, pos = self.root.partition("/")

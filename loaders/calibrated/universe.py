@@ -76,6 +76,11 @@ class Universe:
         return csr_array((found.score, (found.hypothesis, found.premise)), (weights.shape[0],) * 2)
 
     @cached_property
+    def vague(self) -> np.ndarray:
+        """Templates that make no premise. The matcher reads them through their verbs' rules."""
+        return np.array([shape.is_event_compound for shape in self.shapes], bool)
+
+    @cached_property
     def simpler(self) -> np.ndarray:
         """Each template's two parts of one word, or -1: `make arrest of X` has `arrest/n of X`."""
         parts = [

@@ -6,9 +6,11 @@ and cut to size.
 
 import sys
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
+from scipy.sparse import csr_array
 
 from kb.exports import write_export
 from kb.rulebase import RuleBase
@@ -17,12 +19,17 @@ from kb.starter import STARTER, STARTER_FILE
 from kb.templates import read_template
 from loaders.calibrated.general import general_templates
 from loaders.calibrated.method import Learner
+from loaders.calibrated.sparse import cells
+from loaders.calibrated.verified import RuleGroups
 from loaders.counting import count
+from loaders.nli import DEFAULT_MODEL
 from loaders.similarity import Request
 from loaders.statistics import best_in_groups
-from loaders.verification import verify_base
+from loaders.verification import VERIFIED, entailment_scores, fillers_of
 
 RULES = 500_000
+ASKED = 250_000
+"""Rules put to the NLI model, which is about half an hour of one core."""
 LEAST_VERIFIED = 0.15
 """The NLI model hardly ever lifts a weaker rule to the default floor."""
 FILLERS, FILLERS_OF_A_SLOT = 200_000, 8
@@ -35,11 +42,31 @@ def learned(corpus: str) -> RuleBase:
     return replace(base, rules=base.rules.filter(_confidences(base) >= LEAST_VERIFIED))
 
 
+def entailments(base: RuleBase, chosen: np.ndarray) -> np.ndarray:
+    """The NLI model's answer for the chosen rules, and NaN for the rest."""
+    asked = np.isin(np.arange(len(base)), chosen)
+    scores = np.full(len(base), np.nan)
+    scores[asked] = entailment_scores(compress(base, asked), fillers_of(base))
+    return scores
+
+
+def verified(base: RuleBase) -> RuleBase:
+    groups = RuleGroups(base)
+    confidences = groups.revised(entailments(base, groups.by_worth()[:ASKED]))
+    column = base.rules.schema.get_field_index("confidence")
+    return replace(
+        base,
+        parameters=base.parameters | {VERIFIED: {"model": DEFAULT_MODEL, "top": Settings.top}},
+        rules=base.rules.set_column(column, "confidence", [confidences]),
+    )
+
+
 def cut_to_size(base: RuleBase) -> RuleBase:
     """Keep the surest rules. Those into one word, which most seeds come down to, go deeper."""
     one_word = np.array([len(read_template(key).lemmas) == 1 for key in base.templates])
     confidences = _confidences(base).round(2)
-    worth = confidences + 0.15 * one_word[base.rules["hypothesis"].to_numpy()]
+    worth = np.maximum(confidences, np.sqrt(confidences * _best_chains(base)))
+    worth += 0.1 * one_word[base.rules["hypothesis"].to_numpy()]
     kept = np.argsort(-worth, kind="stable")[:RULES]
     rules = {name: base.rules[name].take(kept) for name in ("premise", "hypothesis", "swapped")}
     rules |= dict.fromkeys(("score", "confidence"), confidences[kept])
@@ -58,9 +85,22 @@ def cut_to_size(base: RuleBase) -> RuleBase:
     return replace(base, rules=rules, fillers=fillers, counts=counts)
 
 
+def _best_chains(base: RuleBase) -> np.ndarray:
+    """For each rule, about the best product of two rules between its ends, which it can back."""
+    premises, hypotheses = (2 * base.rules[name].to_numpy() for name in ("premise", "hypothesis"))
+    premises = premises + base.rules["swapped"].to_numpy()
+    strong = _confidences(base) >= Settings.min_confidence
+    ends = [np.append(side[strong], side[strong] ^ 1) for side in (premises, hypotheses)]
+    # A sum of high powers is close to the largest term.
+    links = csr_array(
+        (np.tile(_confidences(base)[strong], 2) ** 20, ends), (2 * len(base.templates),) * 2
+    )
+    return cells(links @ links, premises, hypotheses).clip(max=1) ** (1 / 20)
+
+
 def _confidences(base: RuleBase) -> np.ndarray:
     return base.rules["confidence"].to_numpy()
 
 
 if __name__ == "__main__":
-    write_export(cut_to_size(verify_base(learned(sys.argv[1]))), STARTER_FILE)
+    write_export(cut_to_size(verified(learned(sys.argv[1]))), STARTER_FILE)

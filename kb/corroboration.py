@@ -1,0 +1,60 @@
+"""A chain of learned rules is weighed against what its base says about the two ends.
+
+Rules do not multiply through a word of two senses: `use X` → `employ X` → `hire X`. A calibrated
+base has judged the ends' own rule as well, so a weak or missing one counts against the chain, and a
+fair one is lifted by it. Chains with any other kind of rule are plain products.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import pairwise
+from math import isclose, prod, sqrt
+
+from kb.settings import Settings
+from kb.store.catalogue import choose, list_bases
+from kb.store.chains import Chain, Chains, Pair, Step, chains_between, keep_best
+from kb.store.engine import Engine
+
+CALIBRATED = "calibrated"
+UNSTORED = 0.15
+"""The confidence taken for a rule that a calibrated base did not keep."""
+
+
+def corroborated(
+    engine: Engine, chains: Chains, settings: Settings, rejected: Collection[Pair]
+) -> Chains:
+    """Give each such chain the geometric mean of its product and its ends' own confidence."""
+    if settings.plain:
+        return chains
+    long = [chain for own in chains.values() for chain in own.values() if len(chain.steps) > 2]
+    chosen = choose(list_bases(engine), settings.base) if long else []
+    if not (bases := tuple(base.name for base in chosen if base.method == CALIBRATED)):
+        return chains
+    ends = [(chain.keys[0], chain.keys[-1]) for chain in long]
+    links = [pair for chain in long for pair in pairwise(chain.keys)]
+    one_rule = replace(settings, base=bases, depth=1, min_confidence=0)
+    learned = chains_between(engine, ends + links, one_rule, rejected)
+    for chain in long:
+        own = [_confidence(learned, *link) for link in pairwise(chain.steps)]
+        if max(own) < 1 and isclose(prod(own), chain.confidence):
+            direct = _confidence(learned, chain.steps[0], chain.steps[-1]) or UNSTORED
+            revised = chain._replace(
+                confidence=sqrt(chain.confidence * min(direct, chain.confidence))
+            )
+            del chains[chain.keys[-1]][chain.steps[0]]
+            if revised.confidence >= settings.min_confidence:
+                keep_best(chains[chain.keys[-1]], revised)
+
+    # A chain that has fallen may have hidden one of the user's own.
+    if others := tuple(base.name for base in chosen if base.name not in bases):
+        for key, found in chains_between(
+            engine, ends, replace(settings, base=others), rejected
+        ).items():
+            for chain in found.values():
+                keep_best(chains[key], chain)
+    return chains
+
+
+def _confidence(rules: Chains, premise: Step, hypothesis: Step) -> float:
+    rule = rules[hypothesis[0]].get((premise[0], premise[1] != hypothesis[1]))
+    return rule.confidence if rule else 0
