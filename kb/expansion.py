@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from kb import backoff
@@ -130,24 +131,30 @@ def check_all(engine: Engine, pairs: Iterable[tuple[str, str]], settings: Settin
 
     def best(rule: Pair, others: list[Pair]) -> Check:
         found = [checks[other] for other in others if rulings.get(rule) is not False]
-        longer = (
-            Check(round(c.confidence * backoff.CONFIDENCE, 12), (rule[0], *c.chain), c.second_chain)
-            for c in found
-            if c and c.confidence * backoff.CONFIDENCE >= settings.min_confidence
-        )
-        return max([checks[rule], *longer], key=lambda way: way.confidence)
+        longer = (_backed_off(rule, each) for each in found if each)
+        ways = (way for way in longer if way.confidence >= settings.min_confidence)
+        return max([checks[rule], *ways], key=lambda way: way.confidence)
 
     return [best(rule, others) for rule, others in zip(rules, simpler, strict=True)]
+
+
+def _backed_off(rule: Pair, simpler: Check) -> Check:
+    last = () if simpler.second_chain else (rule[1],)
+    chain = tuple(key for key, _ in groupby((rule[0], *simpler.chain, *last)))
+    return Check(round(simpler.confidence * backoff.CONFIDENCE, 12), chain, simpler.second_chain)
 
 
 def _simpler_rules(rule: Pair) -> list[Pair]:
     premise, hypothesis = read_template(rule[0]), read_template(rule[1])
     if rule[2]:
         hypothesis = hypothesis.renamed("YX")
-    return [
-        (each.key, hypothesis.key, each.variables != hypothesis.variables)
-        for each in backoff.simpler_premises(premise, hypothesis)
-    ]
+    goals = dict.fromkeys([hypothesis, backoff.equivalent(hypothesis)])
+    found = (
+        (each.key, goal.key, each.variables != goal.variables)
+        for goal in goals
+        for each in (premise, *backoff.simpler_premises(premise, goal))
+    )
+    return [each for each in found if each != rule]
 
 
 def _check_rules(

@@ -9,6 +9,8 @@ TRANSPARENT_HEADS = words(
     "piece bunch crowd team total rest set host string amount percent pct % batch collection "
     "fragment form dose gang band troop column convoy trove list cache wave case episode"
 )
+# "the town of Adana" is Adana.
+NAMED_PLACES = words("city town village state province district county region island port suburb")
 # To buy "a stake in Telda" or "shares of Telda" is to buy Telda, in part.
 HOLDINGS = words("stake shareholding holding share stock interest asset")
 # "urged Darrow to resign": Darrow resigns.

@@ -233,7 +233,7 @@ def share_among_nouns(graph: SentenceGraph) -> None:
         word, head = preposition_of(graph, graph.heads[token])
         if word in ("such_as", "including") and (head := _listed(graph, head, token)) >= 0:
             equals[head].append(token)
-        elif (word == "of" and _is_transparent(graph, head)) or _is_holding(
+        elif (word == "of" and _is_transparent(graph, head, token)) or _is_holding(
             graph, head, word, token
         ):
             equals[head].append(token)
@@ -256,7 +256,9 @@ def _listed(graph: SentenceGraph, head: int, example: int) -> int:
     return max((token for token in graph.arguments(head, OBJECT) if token < example), default=-1)
 
 
-def _is_transparent(graph: SentenceGraph, noun: int) -> bool:
+def _is_transparent(graph: SentenceGraph, noun: int, content: int) -> bool:
+    if graph.lemmas[noun] in classes.NAMED_PLACES:
+        return graph.is_name(content) and graph.tags[noun] == "NN"
     counts = graph.tags[noun] in ("CD", "DT") and not is_time(graph, noun)
     return counts or (graph.lemmas[noun] in classes.TRANSPARENT_HEADS and not graph.is_name(noun))
 

@@ -42,7 +42,8 @@ def antecedent(graph: SentenceGraph, token: int, earlier: Earlier) -> Mention | 
         )
         if _agrees(word, other, candidate) and (other.is_name(candidate) or not described):
             return other, candidate
-        break
+        if not described or other.is_name(candidate):
+            break
     return None
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from kb.canonical import SentenceGraph
 from kb.canonical.matching import can_fill
 from kb.canonical.times import is_time
+from kb.extraction.context import Context
 from kb.extraction.patterns import Match, Role
 from kb.grammar import words
 from kb.templates import Seeds, Template, read_template, tree
@@ -20,6 +21,7 @@ from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 LOCATIVE = words("in at near outside inside across throughout around")
 _PRICED = words("for at of mod worth")
 _FARTHEST = 2
+_CORE = (SUBJECT, OBJECT)
 
 
 class Slot(NamedTuple):
@@ -31,6 +33,8 @@ class Slot(NamedTuple):
 
     @property
     def relations(self) -> Collection[str]:
+        if self.relation in _CORE:
+            return (self.relation,)
         if self.role.types == ("place",) and self.relation in LOCATIVE:
             return LOCATIVE
         return _PRICED if self.role.types == ("money",) else (self.relation,)
@@ -48,19 +52,19 @@ def _dependents(graph: SentenceGraph, heads: Sequence[int], slot: Slot) -> Itera
     for head in heads:
         for relation, token in graph.edges.get(head, ()):
             amount = relation != tree.MODIFIER or graph.tags[token] in ("CD", "$")
-            if relation in slot.relations and relation not in (SUBJECT, OBJECT) and amount:
+            if relation in slot.relations and amount:
                 yield token
 
 
 def from_the_predicate(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
     """Norvik snapped up Telda for $1m: a rule between predicates carries over to other roles."""
-    return _dependents(graph, own, slot)
+    return _dependents(graph, own[:1] if slot.relation in _CORE else own, slot)
 
 
 def from_its_object(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
     """They fixed a flaw in the router: the parser hangs the phrase on the object."""
     objects = [token for head in own for token in graph.arguments(head, OBJECT)]
-    return _dependents(graph, objects, slot) if slot.relation != "of" else iter(())
+    return _dependents(graph, objects, slot) if slot.relation not in ("of", *_CORE) else iter(())
 
 
 def from_the_owner(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
@@ -102,7 +106,10 @@ WAYS: dict[Way, float] = {
 
 
 class Borrower:
-    def __init__(self, seeds: Seeds, rejected: Collection[tuple[str, str]], floor: float) -> None:
+    def __init__(
+        self, seeds: Seeds, context: Context, rejected: Collection[tuple[str, str]], floor: float
+    ) -> None:
+        self._context = context
         self._slots = {
             event: list(dict.fromkeys(slot for seed in own for slot in _slots(event, seed)))
             for event, own in seeds.items()
@@ -120,15 +127,30 @@ class Borrower:
         own = list(dict.fromkeys(token for match in matches for token in match.constants))
         taken = {match.filler for match in matches}.union(own)
         filled = {match.role.name for match in matches}
+        kept = self._kept_relations(graph, matches)
         for slot, (way, share) in product(self._slots[best.role.event], WAYS.items()):
             confidence = best.confidence * share
             barred = (graph.lemmas[own[0]], slot.key) in self._rejected
             if slot.role.name in filled or barred or confidence < self._floor:
                 continue
             for token in way(graph, own, slot):
+                if slot.relation in _CORE and not (
+                    kept and self._context.fits(graph, slot.role, token)
+                ):
+                    continue
                 timely = is_time(graph, token) == (slot.relation == tree.TIME)
                 if token not in taken and can_fill(graph, token) and timely:
                     yield replace(best, role=slot.role, filler=token, confidence=confidence)
+
+    def _kept_relations(self, graph: SentenceGraph, matches: Sequence[Match]) -> bool:
+        """Whether the verb has each of its roles where the seed has it, so may have the rest too."""
+        verb, slots = matches[0].constants[0], self._slots[matches[0].role.event]
+        edges = graph.edges.get(verb, [])
+        relations = {(slot.role, slot.relation) for slot in slots}
+        return graph.pos[verb] == VERB and all(
+            any((match.role, relation) in relations for relation, t in edges if t == match.filler)
+            for match in matches
+        )
 
 
 def _slots(event: str, seed: Template) -> Iterator[Slot]:

@@ -22,6 +22,7 @@ from kb.templates.tree import NOUN, OBJECT, SUBJECT
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "context_model.json"
 _SEED_WEIGHT = 3
+_USUAL_KIND = math.log(0.1)
 
 
 @cache
@@ -92,6 +93,10 @@ class Context:
             "possessor": graph.deps[filler] == "poss",
             "complement left over": _has_other_complement(graph, predicate, used),
         }
+
+    def fits(self, graph: SentenceGraph, role: Role, token: int) -> bool:
+        """Whether a noun is of a kind that is known to fill the role often."""
+        return role in self._roles and self._roles[role].fit(_kind(graph, token)) > _USUAL_KIND
 
     def _fit(self, graph: SentenceGraph, match: Match) -> float:
         return self._roles[match.role].fit(_kind(graph, match.filler))

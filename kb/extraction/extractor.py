@@ -52,11 +52,11 @@ class Extractor:
             name for each in seeds.values() for s in each for t in s.types.values() for name in t
         )
         self._types = Types(used, types or {}, model, labels)
-        self._borrower = Borrower(seeds, rejected, settings.min_confidence)
         self.expansions = {event: [*map(list, own)] for event, own in expansions.items()}
         patterns = list(_patterns(seeds, self.expansions))
         self._index = PatternIndex(patterns, settings.plain, rejected)
         self.context = Context(patterns, fillers or {})
+        self._borrower = Borrower(seeds, self.context, rejected, settings.min_confidence)
 
     @property
     def wanted(self) -> set[frozenset[str]]:

@@ -27,7 +27,7 @@ from loaders.similarity import Request
 from loaders.statistics import best_in_groups
 from loaders.verification import VERIFIED, entailment_scores, fillers_of
 
-RULES = 500_000
+RULES = 600_000
 ASKED = 250_000
 """Rules put to the NLI model, which is about half an hour of one core."""
 LEAST_VERIFIED = 0.15
@@ -62,11 +62,14 @@ def verified(base: RuleBase) -> RuleBase:
 
 
 def cut_to_size(base: RuleBase) -> RuleBase:
-    """Keep the surest rules. Those into one word, which most seeds come down to, go deeper."""
+    """Keep the surest rules. Those into frequent single words, the usual seeds, go deeper."""
     one_word = np.array([len(read_template(key).lemmas) == 1 for key in base.templates])
     confidences = _confidences(base).round(2)
     worth = np.maximum(confidences, np.sqrt(confidences * _best_chains(base)))
-    worth += 0.1 * one_word[base.rules["hypothesis"].to_numpy()]
+    seen = np.zeros(len(one_word))
+    seen[base.counts["template"].to_numpy()] = np.log(base.counts["count"].to_numpy()).clip(max=6)
+    worth += (0.15 * one_word + 0.04 * seen)[base.rules["hypothesis"].to_numpy()]
+    worth += 0.01 * seen[base.rules["premise"].to_numpy()]
     kept = np.argsort(-worth, kind="stable")[:RULES]
     rules = {name: base.rules[name].take(kept) for name in ("premise", "hypothesis", "swapped")}
     rules |= dict.fromkeys(("score", "confidence"), confidences[kept])
