@@ -12,7 +12,7 @@ from math import isclose, prod, sqrt
 
 from kb.settings import Settings
 from kb.store.catalogue import choose, list_bases
-from kb.store.chains import Chain, Chains, Pair, Step, chains_between, keep_best
+from kb.store.chains import Chains, Pair, Step, chains_between, keep_best
 from kb.store.engine import Engine
 
 CALIBRATED = "calibrated"

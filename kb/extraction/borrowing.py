@@ -97,7 +97,7 @@ def _neighbours(graph: SentenceGraph, token: int) -> list[int]:
 
 
 WAYS: dict[Way, float] = {
-    from_the_predicate: 0.95,
+    from_the_predicate: 1,
     from_its_object: 0.9,
     from_the_owner: 0.85,
     from_nearby: 0.8,
@@ -143,7 +143,7 @@ class Borrower:
                     yield replace(best, role=slot.role, filler=token, confidence=confidence)
 
     def _kept_relations(self, graph: SentenceGraph, matches: Sequence[Match]) -> bool:
-        """Whether the verb has each of its roles where the seed has it, so may have the rest too."""
+        """Whether the verb has its roles where the seed has them, so may have the rest too."""
         verb, slots = matches[0].constants[0], self._slots[matches[0].role.event]
         edges = graph.edges.get(verb, [])
         relations = {(slot.role, slot.relation) for slot in slots}

@@ -16,7 +16,7 @@ from kb.canonical import SentenceGraph
 from kb.canonical.paths import filler_text
 from kb.canonical.times import is_time
 from kb.extraction.patterns import Match, Pattern, Role
-from kb.extraction.preferences import NAME, Fillers, Preference, kind_of
+from kb.extraction.preferences import NAME, NAMED_KINDS, Fillers, Preference, kind_of
 from kb.templates.template import KEY_VARIABLES
 from kb.templates.tree import NOUN, OBJECT, SUBJECT
 
@@ -96,7 +96,10 @@ class Context:
 
     def fits(self, graph: SentenceGraph, role: Role, token: int) -> bool:
         """Whether a noun is of a kind that is known to fill the role often."""
-        return role in self._roles and self._roles[role].fit(_kind(graph, token)) > _USUAL_KIND
+        kind = _kind(graph, token)
+        # Each name is rare, so stored fillers hold fewer of them than texts do.
+        kinds = NAMED_KINDS if kind == NAME else (kind,)
+        return role in self._roles and max(map(self._roles[role].fit, kinds)) > _USUAL_KIND
 
     def _fit(self, graph: SentenceGraph, match: Match) -> float:
         return self._roles[match.role].fit(_kind(graph, match.filler))
@@ -110,7 +113,7 @@ def _kind(graph: SentenceGraph, token: int) -> str:
 
 
 def _has_other_complement(graph: SentenceGraph, verb: int, used: set[int]) -> bool:
-    """A word that no template took, and that may change the sense: "call for", "call him a liar"."""
+    """A word that no template took, which may change the sense: "call for", "call him a liar"."""
     for relation, token in graph.edges.get(verb, ()):
         adjoining = graph.heads[token] == verb + 1 and not graph.arguments(verb, OBJECT)
         if token not in used and (adjoining or relation in ("as", "comp")):

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from kb.lookup import Filler
 
 KINDS_FILE = Path(__file__).parents[1] / "data" / "noun_kinds.json.gz"
-NAME, PERSON = "name", "18"
+NAME, GROUP, LOCATION, PERSON = "name", "14", "15", "18"
+NAMED_KINDS = (NAME, GROUP, LOCATION, PERSON)
 _UNSEEN_KIND = 0.02
 
 Fillers = Mapping[str, Sequence["Filler"]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -27,7 +28,7 @@ class BinaryUniverse:
         self.pair_weights = padded(counts.pairs.weights, rows)
         self.projections = np.array(
             [
-                unary.numbers.get(shape, -1)
+                unary.numbers.get(shape, -1) if shape else -1
                 for shapes in unary.read_shapes(self.keys)
                 for shape in shapes or (None, None)
             ],
@@ -39,7 +40,7 @@ class BinaryUniverse:
     def nearest(self) -> dict[str, Scored]:
         """The best rules of DIRT, by fillers and by pairs of them."""
         counts = self.unary.counts
-        options = {"arity": 2, "jobs": counts.jobs, "scheduler": counts.scheduler}
+        options: dict[str, Any] = {"arity": 2, "jobs": counts.jobs, "scheduler": counts.scheduler}
         return {
             "dirt": best_premises(self.weights, measures.lin, _NEAREST, slots=2, **options),
             "pairs": best_premises(self.pair_weights, measures.lin, _NEAREST, **options),

@@ -31,7 +31,7 @@ class Candidates:
         self.universe, self.binary = universe, binary
 
     def of(self, hypotheses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Premises and their hypotheses. A premise that the hypothesis matches anyway is left out."""
+        """Premises and their hypotheses, less the premises that the hypothesis matches anyway."""
         u = self.universe
         pool = sum(self._sources(hypotheses), csr_array((len(hypotheses), u.size))).tocoo()
         premises, owners = pool.col.astype(np.int64), hypotheses[pool.row]

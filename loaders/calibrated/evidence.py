@@ -157,6 +157,25 @@ class Evidence:
             "possessor": np.isin(slots, ["poss", "+poss"]),
         }
 
+    def scarcity(
+        self, premises: np.ndarray, hypotheses: np.ndarray, confidences: np.ndarray
+    ) -> Columns:
+        """How much a rule rests on. A binary rule gives its projections on X."""
+        u = self.universe
+        words = self._wordnet(premises, hypotheses)
+        filled = u.weights.astype(bool).astype(np.float32)
+        return {
+            "confidence": logit(confidences),
+            "corpus size": np.full(len(premises), np.log1p(u.totals.sum())),
+            "shared fillers": np.log1p(overlaps(filled, premises, hypotheses).premise_shared),
+            "same role": u.roles[premises] == u.roles[hypotheses],
+            "premise has second word": u.seconds[premises] > 0,
+            "hypothesis has second word": u.seconds[hypotheses] > 0,
+            "hypothesis is copula": self._properties["is copula"][hypotheses],
+            "frames": self._framenet(premises, hypotheses)["frames"],
+            **{name: words[name] for name in ("wordnet covers hypothesis", "same root")},
+        }
+
     def binary_rule(self, rules: Scored, projected: np.ndarray) -> Columns:
         """`projected` has two lines: the confidence of the unary rule for each variable."""
         b, u = self.binary, self.universe

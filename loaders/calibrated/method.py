@@ -22,6 +22,9 @@ from loaders.statistics import best_in_groups, ranks_in_groups
 
 UNARY_MODEL = Path(__file__).parents[1] / "data" / "unary_model.json"
 BINARY_MODEL = UNARY_MODEL.with_name("binary_model.json")
+SCARCE_MODEL = UNARY_MODEL.with_name("scarce_model.json")
+AMPLE_OCCURRENCES = 500_000
+"""About a million and a half words."""
 LEAST_CONFIDENCE = 0.1
 ALWAYS_KEPT = 3
 """A hypothesis keeps this many rules however weak they are, so a small corpus shows something."""
@@ -45,12 +48,20 @@ class Learner:
         found = load_calibration(UNARY_MODEL)(self.evidence.unary(premises, hypotheses))
         return np.where(self.candidates.are_matched_anyway(premises, hypotheses), 1, found)
 
+    def tempered(self, premises: np.ndarray, owners: np.ndarray, found: np.ndarray) -> np.ndarray:
+        """In a small corpus two templates can look alike by sharing a single filler."""
+        if self.universe.totals.sum() >= AMPLE_OCCURRENCES:
+            return found
+        model = load_calibration(SCARCE_MODEL)
+        return np.minimum(found, model(self.evidence.scarcity(premises, owners, found)))
+
     def unary_rules(self, hypotheses: np.ndarray, top: int) -> Scored:
         parts = []
         for chunk in _chunks("Weighing unary rules", hypotheses):
             premises, owners = self.candidates.of(chunk)
             swapped = np.zeros(len(owners), bool)
-            rules = Scored(premises, owners, swapped, self.confidence(premises, owners))
+            confidences = self.tempered(premises, owners, self.confidence(premises, owners))
+            rules = Scored(premises, owners, swapped, confidences)
             parts.append(_best(self.without_redundant(rules), top))
         return concatenate(parts)
 
@@ -71,10 +82,11 @@ class Learner:
         flipped = np.arange(rows.shape[0]) ^ 1
         for_x, for_y = rows.T.tocsr(), rows[flipped].T.tocsr()
         shape = (len(b.keys), rows.shape[0])
-        similar = sum(
+        by_fillers, by_pairs = (
             csr_array((each.score, (each.hypothesis, 2 * each.premise + each.swapped)), shape)
             for each in b.nearest.values()
         )
+        similar = by_fillers + by_pairs
         for chunk in _chunks("Weighing binary rules", hypotheses):
             both = (rows[2 * chunk] @ known @ for_x).multiply(rows[2 * chunk + 1] @ known @ for_y)
             pool = (
@@ -97,7 +109,12 @@ class Learner:
         model, parts = load_calibration(BINARY_MODEL), []
         for rules in self.binary_candidates(unary, hypotheses):
             confidences = model(self.evidence.binary_rule(rules, self.projected(rules)))
-            parts.append(_best(rules._replace(score=confidences), top))
+            premises, owners = (
+                self.binary.projections[rows[0]] for rows in self.binary.sides(rules)
+            )
+            parts.append(
+                _best(rules._replace(score=self.tempered(premises, owners, confidences)), top)
+            )
         return concatenate(parts)
 
     def base(self, request: Request) -> RuleBase:

@@ -133,7 +133,7 @@ class Universe:
 
     @cached_property
     def relations(self) -> dict[str, csr_array]:
-        """WordNet's relations between the words, and `related`: any way that one implies another."""
+        """WordNet's relations between words, and `related`: any way that one implies another."""
         matrices = lexical.word_matrices(self.words)
         near = matrices["synonym"].maximum(matrices["hypernym"])
         derived = matrices["derivation"]

@@ -17,7 +17,7 @@ VERIFIED_MODEL = Path(__file__).parents[1] / "data" / "verified_model.json"
 class RuleGroups:
     """One sentence is a noisy witness, so rules between the same two predicates are pooled.
 
-    `buy X` → `acquire X` and `X buy` → `X acquire` are a group. A rule that changes a role is alone.
+    `buy X` → `acquire X` and `X buy` → `X acquire` are a group. One that changes a role is alone.
     """
 
     def __init__(self, base: RuleBase) -> None:

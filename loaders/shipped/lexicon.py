@@ -7,7 +7,7 @@ import gzip
 import json
 import re
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -109,15 +109,19 @@ def _derivations(
     """For each word, the verbs it derives from, with the share of its uses that do."""
     table = {}
     for word in words:
-        verbs: Counter[str] = Counter()
+        verbs: dict[str, float] = defaultdict(float)
         for synset, share in wordnet.sense_shares(word, pos).items():
             # WordNet files "meeting" and "gathering" under groups, though they name events.
             gathering = synset.lexicographer_file == GROUP_FILE and word.endswith("ing")
             if synset.lexicographer_file in files or (gathering and files is EVENT_FILES):
                 related = wordnet.related(synset, "+", word)
-                verbs.update({verb: share for verb, target in related if target.pos == "v"})
+                for verb in dict.fromkeys(verb for verb, target in related if target.pos == "v"):
+                    verbs[verb] += share
         if verbs:
-            table[word] = {verb: round(share, 2) for verb, share in verbs.most_common()}
+            table[word] = {
+                verb: round(share, 2)
+                for verb, share in sorted(verbs.items(), key=lambda each: -each[1])
+            }
     return table
 
 

@@ -1,4 +1,4 @@
-"""Derive the lexical evidence: python -m loaders.shipped.relations WORDNET_FOLDER FRAMENET_FOLDER"""
+"""Make the lexical tables: python -m loaders.shipped.relations WORDNET_FOLDER FRAMENET_FOLDER"""
 
 import math
 import sys

@@ -1,0 +1,110 @@
+"""Fit the confidence models: python -m loaders.shipped.confidence NEWS CYBER BIOMED
+
+The arguments are the parsed corpora that the labelled rules were drawn from. Each model is written
+as soon as it is fitted, since the next one builds on it. The third needs the `verify` extra.
+"""
+
+import json
+import sys
+from contextlib import ExitStack
+
+import numpy as np
+
+from kb.extraction.context import MODEL_FILE
+from kb.rulebase import RuleBase
+from kb.tables import read_rows
+from loaders.calibrated.evidence import Columns
+from loaders.calibrated.fitting import fit
+from loaders.calibrated.general import general_templates
+from loaders.calibrated.method import BINARY_MODEL, SCARCE_MODEL, UNARY_MODEL, Learner
+from loaders.calibrated.verified import VERIFIED_MODEL, RuleGroups
+from loaders.counting import count
+from loaders.kernel import Scored
+from loaders.shipped import starter
+from loaders.shipped.labelled import LABELS, SHARES, Labelled, read_labels, shares
+
+CORPORA = ("news", "cyber", "biomed")
+
+
+def gathered(
+    learners: dict[str, Learner], labels: list[Labelled], binary: bool
+) -> tuple[Columns, np.ndarray]:
+    """The evidence and the target of each labelled rule whose templates its corpus has."""
+    parts, found = [], []
+    for corpus, learner in learners.items():
+        keys = learner.binary.keys if binary else learner.universe.keys
+        numbers = {key: number for number, key in enumerate(keys)}
+        own = [
+            r for r in labels if r.corpus == corpus and {r.premise, r.hypothesis} <= numbers.keys()
+        ]
+        columns = ((numbers[r.premise], numbers[r.hypothesis], r.swapped, 0) for r in own)
+        rules = Scored(*map(np.array, zip(*columns, strict=True)))
+        if binary:
+            parts.append(learner.evidence.binary_rule(rules, learner.projected(rules)))
+        else:
+            parts.append(learner.evidence.unary(rules.premise, rules.hypothesis))
+        found += own
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}, shares(
+        found
+    )
+
+
+def fit_verified(base: RuleBase, labels: list[Labelled]) -> None:
+    """A rule is seen with its own answer, and again without it if only its group was asked."""
+    by_rule = {rule[1:4]: rule for rule in labels if rule.corpus == "news"}
+    found = {at: by_rule[rule[:3]] for at, rule in enumerate(base) if rule[:3] in by_rule}
+    groups, labelled = RuleGroups(base), np.array(list(found))
+    usual = groups.by_worth()[: starter.ASKED]
+    without = starter.entailments(base, usual)
+    pooled = labelled[groups.answered(without)[labelled] & np.isnan(without[labelled])]
+    own = groups.evidence(starter.entailments(base, np.union1d(usual, labelled)))
+    others = groups.evidence(without)
+    columns = {name: np.append(own[name][labelled], others[name][pooled]) for name in own}
+    targets = shares([found[at] for at in (*labelled, *pooled)])
+    fit(columns, targets, units=4, members=4, penalty=3).save(VERIFIED_MODEL)
+
+
+def read_evidence(name: str) -> tuple[Columns, np.ndarray]:
+    """Labels that hold each case's evidence, in the columns after its grade, in place of its text."""
+    rows = [row for _, row in read_rows(LABELS / name, ["grade"])]
+    names = list(rows[0])[list(rows[0]).index("grade") + 1 :]
+    columns = {name: np.array([float(row[name]) for row in rows]) for name in names}
+    return columns, np.array([int(row["grade"]) for row in rows])
+
+
+def fit_scarce() -> None:
+    columns, grades = read_evidence("small_corpora.tsv.gz")
+    fit(columns, SHARES[grades], penalty=3).save(SCARCE_MODEL)
+
+
+def fit_context() -> None:
+    """A match is graded 0 (wrong), 1 (borderline) or 2 (right)."""
+    columns, grades = read_evidence("matches.tsv.gz")
+    del columns["intercept"]
+    model = fit(columns, grades / 2, penalty=3)
+    weights = model.linear[:-1] / model.scales
+    named = {"intercept": model.linear[-1] - weights @ model.means} | dict(
+        zip(columns, weights, strict=True)
+    )
+    rounded = {name: round(float(weight), 3) for name, weight in named.items()}
+    MODEL_FILE.write_text(json.dumps(rounded, indent=1) + "\n")
+
+
+def main(corpora: list[str]) -> None:
+    labels = read_labels(LABELS / "rules.tsv.gz")
+    with ExitStack() as stack:
+        learners = {
+            name: Learner(
+                stack.enter_context(count(path)), *(general_templates() if name == "news" else ())
+            )
+            for name, path in zip(CORPORA, corpora, strict=True)
+        }
+        fit(*gathered(learners, labels, False), units=10, members=4, penalty=10).save(UNARY_MODEL)
+        fit(*gathered(learners, labels, True), units=4, members=4, penalty=4).save(BINARY_MODEL)
+    fit_verified(starter.learned(corpora[0]), labels)
+    fit_scarce()
+    fit_context()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
