@@ -7,12 +7,18 @@ TRANSPARENT_HEADS = words(
     "dozen hundred thousand million score ten number group couple pair handful lot series kind "
     "type sort variety range majority minority most many much few several half part portion "
     "piece bunch crowd team total rest set host string amount percent pct % batch collection "
-    "fragment form dose gang band troop column convoy trove list cache wave case episode"
+    "fragment form dose gang band troop column convoy trove list cache wave case episode "
+    "occurrence incidence version gigabyte terabyte megabyte plenty multitude slew spate flurry"
 )
 # "the town of Adana" is Adana.
 NAMED_PLACES = words("city town village state province district county region island port suburb")
 # To buy "a stake in Telda" or "shares of Telda" is to buy Telda, in part.
 HOLDINGS = words("stake shareholding holding share stock interest asset")
+CURRENCIES = words(
+    "$ us$ £ € ¥ dollar dlr dlrs cent ct cts euro pound stg sterling yen yuan franc mark rupee "
+    "peso peseta lira lire crown krona kronor rouble ruble won usd eur gbp bitcoin btc"
+)
+COMPANY_ENDINGS = words("inc inc. corp corp. co co. ltd ltd. plc llc ag sa nv gmbh")
 # "urged Darrow to resign": Darrow resigns.
 OBJECT_CONTROL = words(
     "urge ask tell order force allow enable permit encourage persuade convince help lead cause "
@@ -24,7 +30,8 @@ HOLDING_VERBS = words(
     "have make sign reach enter announce launch begin start complete terminate end cancel drop "
     "abandon withdraw submit file receive win get obtain seek hold take unveil execute extend "
     "raise renew continue exercise consider be face deny plead admit express declare call_off "
-    "scrap suspend commence increase amend revise finalize negotiate conclude discuss confirm"
+    "scrap suspend commence increase amend revise finalize negotiate conclude discuss confirm "
+    "release issue publish post use develop create deploy send provide offer roll_out push"
 )
 # "made an arrest": the maker arrests.
 LIGHT_VERBS = words(
@@ -44,8 +51,12 @@ POSSESSED_BY_OBJECT = words(
     "imprison prosecute acquit rescue bury expel suspend impeach fire hire shoot slay oust "
     "transfer replace buy sell treat create construct close develop discover publish"
 )
+# Nouns of events that the lexicon does not tie to their verbs.
+IRREGULAR_NOUNS = {"sell": "sale"}
 # "an attack on the town" attacks the town.
 OBJECT_AFTER_ON = words("attack assault raid strike ban impact influence bomb ambush tax effect")
+# "velorin induced hepatitis", with or without its hyphen, is hepatitis.
+CAUSAL_PARTICIPLES = words("induced associated related mediated")
 # "a Paris-based firm"
 HYPHEN_RELATIONS = {"base": "in", "bear": "in", "relate": "to", "associate": "with", "link": "to"}
 # "charged with murder": the one charged murders.

@@ -28,6 +28,8 @@ class Nominal(NamedTuple):
 def event_nouns(verb: str) -> dict[str, float]:
     """The nouns that stand for a verb, with the share of their uses that do."""
     nouns = {noun: share for noun, share in lexicon.nouns_of(verb).items() if share >= LEAST_SHARE}
+    if verb in classes.IRREGULAR_NOUNS:
+        nouns[classes.IRREGULAR_NOUNS[verb]] = 1.0
     gerund = (verb[:-1] if verb.endswith("e") and not verb.endswith("ee") else verb) + "ing"
     return nouns if lexicon.frequency(gerund, "n") or "_" in verb else {gerund: 1.0, **nouns}
 
@@ -53,6 +55,8 @@ def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[
     relations = {relation for relation, _ in own}
     intransitive = is_intransitive(verb)
     doers, undergoers, support = _supported_arguments(graph, noun)
+    if any(r == tree.POSSESSOR and graph.tags[token] != "PRP$" for r, token in own):
+        doers = []  # The board that considers Norvik's offer makes none.
     object_after = ("on", "upon", "against") if verb in classes.OBJECT_AFTER_ON else ()
     owner_undergoes = verb in classes.POSSESSED_BY_OBJECT and "of" not in relations
     roles = {
@@ -79,11 +83,20 @@ def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[
                 yield OBJECT, token, relation
         elif relation not in (*tree.CORE, "by", "between", *object_after):
             yield relation, token, relation
+    yield from _reciprocal_edges(graph.arguments(noun, "between"), intransitive)
     yield from ((SUBJECT, token, "by") for token in doers if "by" not in relations)
     yield from ((OBJECT, token, "of") for token in undergoers)
     for relation, token in graph.edges.get(support, []) if doers or undergoers else ():
         if relation not in tree.CORE and token != noun:
             yield (OBJECT if relation in object_after else relation), token, relation
+
+
+def _reciprocal_edges(parties: list[int], intransitive: bool) -> Iterator[tuple[str, int, str]]:
+    """A merger between Norvik and Telda: Norvik merges, or is merged, with Telda."""
+    if len(parties) > 1:
+        yield from (("with", token, "between") for token in parties[1:])
+        if not intransitive:
+            yield OBJECT, parties[0], "between"
 
 
 def _is_agent(graph: SentenceGraph, token: int) -> bool:

@@ -1,12 +1,15 @@
 """Mistakes that the parser often makes, put right before relations are read off the parse."""
 
 from kb import grammar, lexicon
+from kb.canonical import classes
 from kb.canonical.graph import SentenceGraph
-from kb.canonical.times import is_date_phrase
+from kb.canonical.times import is_date_phrase, is_time
 from kb.templates.tree import ADJECTIVE, NOUN, VERB
 
 NOMINAL_DEPS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "appos")
 _COMPLEMENTS = ("dobj", "ccomp", "xcomp", "attr", "acomp", "oprd", "dative", "aux", "auxpass")
+_PERCENT = ("pct", "percent", "%", "cent")
+_AND = ("and", "&")
 _NEEDS_OBJECT = 0.15
 
 
@@ -40,6 +43,69 @@ def rejoin_name_taken_for_adverb(graph: SentenceGraph) -> None:
             graph.attach(0, "compound", graph.heads[1] if graph.deps[1] == "compound" else 1)
 
 
+def read_unknown_modifiers_as_nouns(graph: SentenceGraph) -> None:
+    """Velorin-related rash, heat or velorin: a word not known as an adjective is a noun here."""
+    for token in graph.by_dep["conj"] + graph.by_dep["advmod"] + graph.by_dep["npadvmod"]:
+        word, head = graph.lower(token), graph.heads[token]
+        if graph.tags[token] not in ("JJ", "RB") or lexicon.usual_pos(word, "var"):
+            continue
+        hyphened = head == token + 2 and graph.lower(token + 1) == "-" and not word.endswith("ly")
+        if hyphened or (graph.deps[token] == "conj" and graph.pos[head] == NOUN):
+            graph.retag(token, "NN")
+
+
+def restore_dropped_hyphen(graph: SentenceGraph) -> None:
+    """She developed velorin induced hepatitis: she did not develop velorin."""
+    for noun in graph.by_dep["dobj"] + graph.by_dep["pobj"]:
+        verb = noun + 1
+        if graph.lower(verb) not in classes.CAUSAL_PARTICIPLES or verb in graph.ancestors(noun):
+            continue
+        if (effect := graph.child(verb, ("dobj",))) is not None:
+            graph.attach(effect, graph.deps[noun], graph.heads[noun])
+            graph.attach(verb, "amod", effect)
+            graph.attach(noun, "npadvmod", verb)
+            graph.retag(verb, "VBN")
+
+
+def rejoin_company_names(graph: SentenceGraph) -> None:
+    """Brask and Co, and "Telda Pulp and Paper Corp said it grew": each is one company."""
+    for last in sorted(graph.by_dep["conj"]):
+        first = graph.heads[last]
+        if graph.lower(last) not in classes.COMPANY_ENDINGS or not graph.is_name(first):
+            continue
+        if graph.lower(first) in classes.COMPANY_ENDINGS or graph.lower(first + 1) not in _AND:
+            continue
+        trades = all(lexicon.is_common_word(graph.lower(each)) for each in (first, first + 2))
+        if (
+            last == first + 2
+            or (trades and last == first + 3)
+            or _is_singular_subject(graph, first)
+        ):
+            head = graph.heads[first]
+            graph.attach(last, graph.deps[first], last if head == first else head)
+            for child in [first, *graph.children[first]]:
+                if child >= first:
+                    graph.attach(child, "compound" if child < last else graph.deps[child], last)
+
+
+def _is_singular_subject(graph: SentenceGraph, noun: int) -> bool:
+    if graph.deps[noun] not in ("nsubj", "nsubjpass") or graph.heads[noun] == noun:
+        return False
+    verb = graph.heads[noun]
+    finite = graph.child(verb, ("aux", "auxpass")) or verb
+    return graph.tags[finite] == "VBZ" or graph.lower(verb + 1) in ("it", "its")
+
+
+def attach_name_to_its_description(graph: SentenceGraph) -> None:
+    """The sale of its subsidiary Telda Ltd: Telda is the subsidiary, and not the sale."""
+    for name in list(graph.by_dep["appos"]):
+        noun = min([name, *graph.children[name]]) - 1
+        if graph.is_name(name) and noun >= 0 and graph.tags[noun] == "NN":
+            above = list(graph.ancestors(noun))
+            if graph.words[noun + 1].istitle() and graph.heads[name] in above and name not in above:
+                graph.attach(name, "appos", noun)
+
+
 def treat_heads_of_objects_as_verbs(graph: SentenceGraph) -> None:
     """Farmers sue seed company: what has an object is a verb, whatever its tag."""
     for token in graph.by_dep["dobj"] + graph.by_dep["auxpass"]:
@@ -68,10 +134,24 @@ def separate_times_from_objects(graph: SentenceGraph) -> None:
 
 def attach_company_to_stake(graph: SentenceGraph) -> None:
     """Norvik bought a stake in Telda: the stake is in Telda, the buying is not."""
-    for token in graph.by_dep["dobj"]:
-        if graph.lemmas[token] == "stake" and graph.lower(token + 1) == "in":
-            if graph.heads[token + 1] == graph.heads[token]:
-                graph.attach(token + 1, "prep", token)
+    for stake in graph.by_dep["dobj"]:
+        if graph.lemmas[stake] != "stake" and not _is_percentage_holding(graph, stake):
+            continue
+        word = next((t for t in range(stake, len(graph.words)) if graph.lower(t) == "in"), None)
+        if word is None or graph.deps[word] != "prep" or word in graph.ancestors(stake):
+            continue
+        company, head = graph.child(word, ("pobj",)), graph.heads[word]
+        if company is None or is_time(graph, company):
+            continue
+        # "a stake of 10 pct in", "a stake worth $5m in", "the stake that it does not own in"
+        inside = stake in graph.ancestors(word) and graph.is_name(company)
+        named = any(graph.is_name(each) for each in range(stake, word))
+        if (inside and not named) or (word == stake + 1 and head == graph.heads[stake]):
+            graph.attach(word, "prep", stake)
+
+
+def _is_percentage_holding(graph: SentenceGraph, noun: int) -> bool:
+    return graph.lemmas[noun] in classes.HOLDINGS and graph.lower(noun - 1) in _PERCENT
 
 
 def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
@@ -123,6 +203,10 @@ def join_particles(graph: SentenceGraph) -> None:
 REPAIRS = (
     read_noun_with_auxiliary_as_verb,
     rejoin_name_taken_for_adverb,
+    read_unknown_modifiers_as_nouns,
+    restore_dropped_hyphen,
+    rejoin_company_names,
+    attach_name_to_its_description,
     treat_heads_of_objects_as_verbs,
     treat_arguments_as_nouns,
     read_participles_as_verbs,

@@ -1,9 +1,8 @@
 """Constructions in which a word is an argument of more than its head in the parse."""
 
-from collections import defaultdict
-
 from kb import lexicon
 from kb.canonical import classes
+from kb.canonical.equals import share_among_nouns
 from kb.canonical.graph import SentenceGraph
 from kb.canonical.relations import is_infinitive, preposition_of
 from kb.canonical.times import is_time
@@ -89,15 +88,27 @@ def read_modifiers_as_predicates(graph: SentenceGraph) -> None:
             graph.link(token, OBJECT, graph.heads[token])
 
 
+def read_following_as_verb(graph: SentenceGraph) -> None:
+    """They saw a rash following velorin: the rash follows it."""
+    for token in graph.by_dep["pobj"]:
+        verb = graph.heads[token]
+        if graph.lower(verb) == "following" and graph.pos[verb] == VERB:
+            graph.link(verb, OBJECT, token)
+            head = graph.heads[verb]
+            events = [head] if graph.pos[head] == NOUN else graph.arguments(head, OBJECT)
+            for event in events or graph.arguments(head, SUBJECT):
+                graph.link(verb, SUBJECT, event)
+
+
 def read_hyphenated_agents(graph: SentenceGraph) -> None:
     """Velorin-induced hepatitis: velorin induces it. A Paris-based firm is based in Paris."""
     for verb in graph.by_dep["amod"]:
-        if graph.pos[verb] == VERB and graph.lower(verb - 1) == "-" and verb > 1:
-            if graph.pos[verb - 2] == NOUN:
+        hyphened = graph.lower(verb - 1) == "-"
+        noun = verb - 1 - hyphened
+        if graph.pos[verb] == VERB and noun >= 0 and graph.pos[noun] == NOUN:
+            if hyphened or graph.lower(verb) in classes.CAUSAL_PARTICIPLES:
                 relation = SUBJECT if verb in graph.passive else OBJECT
-                graph.link(
-                    verb, classes.HYPHEN_RELATIONS.get(graph.lemmas[verb], relation), verb - 2
-                )
+                graph.link(verb, classes.HYPHEN_RELATIONS.get(graph.lemmas[verb], relation), noun)
 
 
 def share_subjects_downwards(graph: SentenceGraph) -> None:
@@ -146,9 +157,17 @@ def controller_of_complement(graph: SentenceGraph, verb: int) -> list[int]:
     if graph.pos[governor] == NOUN:
         return controller_through_noun(graph, verb)
     objects = graph.arguments(governor, OBJECT)
-    if objects and (governor in graph.passive or graph.lemmas[governor] in classes.OBJECT_CONTROL):
+    if objects and (governor in graph.passive or _object_controls(graph, verb, objects[0])):
         return objects
     return surface_subjects(graph, governor)
+
+
+def _object_controls(graph: SentenceGraph, verb: int, noun: int) -> bool:
+    """Not in "paid $5m to buy Telda", nor in "sent a letter, offering to buy it"."""
+    if graph.deps[verb] == "advcl" and not is_infinitive(graph, verb):
+        return False
+    is_sum = graph.tags[noun] == "CD" or graph.lemmas[noun] in classes.CURRENCIES
+    return graph.lemmas[graph.heads[verb]] in classes.OBJECT_CONTROL and not is_sum
 
 
 def controller_of_gerund(graph: SentenceGraph, verb: int) -> list[int]:
@@ -173,8 +192,9 @@ def controller_through_noun(graph: SentenceGraph, verb: int) -> list[int]:
 def holders(graph: SentenceGraph, noun: int) -> list[int]:
     """Whose plan, offer or charge it is."""
     for _ in range(3):
-        if owners := graph.arguments(noun, tree.POSSESSOR) + graph.arguments(noun, "by"):
-            return owners
+        for relation in (tree.POSSESSOR, "by", "from"):
+            if owners := graph.arguments(noun, relation):
+                return owners
         dep, governor = graph.deps[noun], graph.heads[noun]
         if dep == "pobj":
             governor = preposition_of(graph, governor)[1]
@@ -200,6 +220,18 @@ _CONTROLLERS = {
 }
 
 
+def share_subject_of_category(graph: SentenceGraph) -> None:
+    """Velorin is a drug that causes rashes: velorin causes them."""
+    for verb in graph.by_dep["relcl"] + graph.by_dep["acl"]:
+        noun = graph.heads[verb]
+        copula = graph.heads[noun]
+        if graph.deps[noun] == "attr" and graph.child(copula, ("neg", "expl")) is None:
+            relations = [each for each, token in graph.edges.get(verb, ()) if token == noun]
+            for subject in graph.arguments(copula, SUBJECT) if relations else ():
+                if not graph.tags[subject].startswith(("DT", "PRP", "W")):
+                    graph.link(verb, relations[0], subject)
+
+
 def share_arguments_across_verbs(graph: SentenceGraph) -> None:
     """Wexmoor acquired and renamed the chain; he was shot and killed by police in Oslo."""
     for verb in sorted(graph.by_dep["conj"], reverse=True):
@@ -214,69 +246,14 @@ def share_arguments_across_verbs(graph: SentenceGraph) -> None:
                     graph.link(first, relation, token)
 
 
-def share_among_nouns(graph: SentenceGraph) -> None:
-    """A noun's relations go to its conjuncts, appositions, examples and contents.
-
-    Telda and Brask; Reskov, a goalkeeper; rivals such as Oxlane; dozens of protesters.
-    """
-    equals: dict[int, list[int]] = defaultdict(list)
-    for token in graph.by_dep["conj"] + graph.by_dep["appos"]:
-        head = graph.heads[token]
-        if graph.pos[token] == NOUN and graph.pos[head] == NOUN:
-            if graph.deps[token] == "conj" or _is_list_item(graph, token):
-                equals[head].append(token)
-            elif graph.tags[token] != "CD":
-                equals[head].append(token)
-                graph.aliases.setdefault(head, token)
-                graph.aliases[token] = head
-    for token in graph.by_dep["pobj"]:
-        word, head = preposition_of(graph, graph.heads[token])
-        if word in ("such_as", "including") and (head := _listed(graph, head, token)) >= 0:
-            equals[head].append(token)
-        elif (word == "of" and _is_transparent(graph, head, token)) or _is_holding(
-            graph, head, word, token
-        ):
-            equals[head].append(token)
-            graph.contents[head] = token
-    for head, edges in graph.edges.items() if equals else ():
-        for relation, token in edges:  # New edges are visited too, which follows chains.
-            for other in equals.get(token, ()):
-                graph.link(head, relation, other)
-
-
-def _is_list_item(graph: SentenceGraph, token: int) -> bool:
-    """In "a banker, two lawyers and a colonel" the parser takes "lawyers" for an apposition."""
-    return graph.child(token, ("cc",)) is not None and not graph.is_name(graph.heads[token])
-
-
-def _listed(graph: SentenceGraph, head: int, example: int) -> int:
-    """The noun that examples belong to, which is the object when they hang on its verb."""
-    if graph.pos[head] == NOUN:
-        return head
-    return max((token for token in graph.arguments(head, OBJECT) if token < example), default=-1)
-
-
-def _is_transparent(graph: SentenceGraph, noun: int, content: int) -> bool:
-    if graph.lemmas[noun] in classes.NAMED_PLACES:
-        return graph.is_name(content) and graph.tags[noun] == "NN"
-    counts = graph.tags[noun] in ("CD", "DT") and not is_time(graph, noun)
-    return counts or (graph.lemmas[noun] in classes.TRANSPARENT_HEADS and not graph.is_name(noun))
-
-
-def _is_holding(graph: SentenceGraph, noun: int, preposition: str, owner: int) -> bool:
-    if graph.lemmas[noun] not in classes.HOLDINGS or preposition not in ("in", "of"):
-        return False
-    measured = graph.lemmas[noun] != "interest" or graph.child(noun, ("compound", "nummod", "nmod"))
-    of_company = graph.is_name(owner) or graph.lemmas[owner] in lexicon.noun_class("org")
-    return bool(measured) and of_company and graph.pos[noun] == NOUN and not is_time(graph, owner)
-
-
 CONSTRUCTIONS = (
     fill_relative_clauses,
     fill_reduced_clauses,
     read_modifiers_as_predicates,
+    read_following_as_verb,
     read_hyphenated_agents,
     share_subjects_downwards,
+    share_subject_of_category,
     share_arguments_across_verbs,
     share_among_nouns,
 )

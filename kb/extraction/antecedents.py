@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from kb import lexicon
-from kb.canonical import SentenceGraph
+from kb.canonical import SentenceGraph, classes
 from kb.canonical.sharing import surface_subjects
+from kb.extraction.phrases import last_conjunct
 from kb.grammar import words
-from kb.templates.tree import NOUN
+from kb.templates.tree import NOUN, VERB
 
 Mention = tuple[SentenceGraph, int]
 Earlier = Callable[[SentenceGraph], SentenceGraph | None]
@@ -32,9 +33,16 @@ def antecedent(graph: SentenceGraph, token: int, earlier: Earlier) -> Mention | 
     described = _is_description(graph, token)
     if word not in _PRONOUNS and not described:
         return None
+    if described and graph.deps[token] in ("dobj", "pobj") and _is_target(graph, token):
+        return _company_before(graph, token)
+    description = None
     for other, candidate in _subjects(graph, token, earlier):
+        if described and other is graph and candidate > token:
+            continue  # "The company grew, Darrow said" is not about Darrow.
         if other.lower(candidate) in _PRONOUNS or _is_description(other, candidate):
             if _agrees(word, other, candidate):
+                if other is graph and not described and _is_description(other, candidate):
+                    description = description or (other, candidate)
                 continue
             break
         candidate = (
@@ -44,7 +52,25 @@ def antecedent(graph: SentenceGraph, token: int, earlier: Earlier) -> Mention | 
             return other, candidate
         if not described or other.is_name(candidate):
             break
-    return None
+    return description
+
+
+def _is_target(graph: SentenceGraph, token: int) -> bool:
+    """Whether the speaker acts on it: in "Acme said it may buy the company" that is not Acme."""
+    for verb in graph.ancestors(token):
+        if graph.pos[verb] == VERB:
+            return any(graph.lower(each) in _THING for each in surface_subjects(graph, verb))
+    return False
+
+
+def _company_before(graph: SentenceGraph, token: int) -> Mention | None:
+    """The one other company that the sentence has named."""
+    named = [
+        each
+        for each in graph.by_dep["dobj"] + graph.by_dep["pobj"]
+        if each < token and graph.lower(each) in classes.COMPANY_ENDINGS
+    ]
+    return (graph, named[0]) if len(named) == 1 else None
 
 
 def _is_description(graph: SentenceGraph, token: int) -> bool:
@@ -81,12 +107,12 @@ def _agrees(word: str, graph: SentenceGraph, candidate: int) -> bool:
         return other in group
     if graph.tags[candidate].startswith(("PRP", "DT", "W")):
         return False
-    conjoined = graph.child(candidate, ("conj",)) is not None
+    conjoined = last_conjunct(graph, candidate) != candidate
     if group is _MANY:
-        return graph.tags[candidate] == "NNS" and not conjoined
+        return graph.tags[candidate] == "NNS" or conjoined
     if conjoined or graph.tags[candidate] == "NNS":
         return False
-    is_org = lemma in lexicon.noun_class("org")
+    is_org = lemma in lexicon.noun_class("org") or _is_description(graph, candidate)
     if graph.is_name(candidate):
         titles = [graph.lemmas[each] for each in graph.children[candidate] if each < candidate]
         titled = bool(titles) and titles[0] in _TITLES | words("president spokesman chairman")

@@ -5,7 +5,7 @@ from kb.extraction.antecedents import antecedent
 from kb.extraction.events import Argument, Event, Trigger
 from kb.extraction.factuality import factuality
 from kb.extraction.patterns import Match
-from kb.extraction.phrases import phrase
+from kb.extraction.phrases import last_conjunct, phrase
 from kb.text.parsed import ParsedDocument
 
 _DIGITS = 6
@@ -45,7 +45,9 @@ def _argument(
     first, last = phrase(graph, match.filler, others)
     resolved = None
     if mention := resolve(document, graph, match.filler):
-        resolved = _text(document, mention[0], *phrase(*mention))
+        other, noun = mention
+        end = phrase(other, last_conjunct(other, noun))[1]
+        resolved = _text(document, other, phrase(other, noun)[0], end)
     return Argument(
         role=match.role.name,
         text=_text(document, graph, first, last),

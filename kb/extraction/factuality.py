@@ -101,7 +101,8 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
             negative = [
                 t for t in (noun, *graph.children[noun]) if graph.lower(t) in _NEGATIVE_WORDS
             ]
-            if negative and graph.deps[negative[0]] != "neg" and graph.heads[noun] == token:
+            own = graph.heads[noun] == token or graph.deps[token] in ("acl", "amod")
+            if negative and graph.deps[negative[0]] != "neg" and own:
                 yield Cue(NEGATED, negative[0], negative[0])
     last = len(graph.words) - 1
     if graph.deps[token] == "ROOT" and "?" in graph.words[-2:]:

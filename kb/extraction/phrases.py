@@ -20,14 +20,41 @@ def phrase(graph: SentenceGraph, head: int, others: Collection[int] = ()) -> tup
         top = holders[top]
     inside = _left_edge(graph, top), max(head, _right_edge(graph, head, others, head))
     first = max([inside[0], *(token + 1 for token in others if inside[0] <= token < top)])
+    first = max([first, *(t + 1 for t in range(first + 1, top) if _is_dash(graph, t))])
     last = inside[1]
     if first > inside[0] and graph.lower(first) == "-":
         first = min(first + 2, top)
     while first < top and (graph.deps[first] in ("punct", "case") and graph.lower(first) != "$"):
         first += 1
+    if graph.lower(first) == "that" and first < top and _opens_clause(graph, first, top):
+        first += 1
     while last > head and graph.deps[last] in ("punct", "case"):
         last -= 1
     return first, _close_brackets(graph, first, last)
+
+
+def last_conjunct(graph: SentenceGraph, noun: int) -> int:
+    """The last noun of the list that this one starts, whose items may pass for appositions."""
+    items = [noun]
+    for item in items:
+        items += [
+            t for t in graph.children[item] if graph.deps[t] in ("conj", "appos") and t > item
+        ]
+    return max((item for item in items[1:] if graph.deps[item] == "conj"), default=noun)
+
+
+def _opens_clause(graph: SentenceGraph, that: int, noun: int) -> bool:
+    """In "we conclude that heavy use is harmful" the parser takes "that" for a determiner."""
+    verb = graph.heads[noun]
+    reported = graph.deps[verb] == "ccomp" and graph.heads[verb] == that - 1
+    return reported and graph.deps[noun] in ("nsubj", "nsubjpass") and noun > that + 1
+
+
+def _is_dash(graph: SentenceGraph, token: int) -> bool:
+    """A dash between spaces, as after a dateline, and not a hyphen."""
+    starts, ends = graph.sentence.starts, graph.sentence.ends
+    spaced = ends[token - 1] < starts[token] and ends[token] < starts[token + 1]
+    return spaced and graph.words[token] in ("-", "--", "–", "—")
 
 
 def _subtree(graph: SentenceGraph, token: int) -> list[int]:

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from kb import lexicon
-from kb.canonical import SentenceGraph
+from kb.canonical import SentenceGraph, classes
 from kb.canonical.times import is_time
 from kb.errors import InputError
 from kb.extraction.patterns import Match, Matched, Role
@@ -32,13 +32,14 @@ _PRONOUNS = {
     "org": words("it its we us our they them their"),
     "place": words("there here"),
 }
-_CURRENCIES = words(
-    "$ us$ £ € ¥ dollar dlr dlrs cent ct cts euro pound stg sterling yen yuan franc mark rupee "
-    "peso lira lire crown krona kronor rouble ruble won usd eur gbp bitcoin btc"
-)
-_COMPANY_ENDINGS = words("inc inc. corp corp. co co. ltd ltd. plc llc ag sa nv gmbh holding group")
+_ORG_ENDINGS = classes.COMPANY_ENDINGS | words("holding group")
 # "aspirin therapy" and "treatment with aspirin" are as good as "aspirin" for a word list.
-_USES = words("therapy treatment use administration dose exposure intake infusion injection")
+_USES = words(
+    "therapy treatment use administration dose dosage exposure intake infusion injection ingestion "
+    "consumption abuse overdose regimen course monotherapy chemotherapy prophylaxis anesthesia "
+    "anaesthesia preparation formulation tablet patch device addition combination day week month "
+    "year"
+)
 _LIST_WORD = re.compile(r"\w+")
 
 
@@ -82,8 +83,22 @@ class Types:
                 (m.role, m.filler) for m in matches if not self._fits(graph, m, labels.get(graph))
             }
             matches[:] = [match for match in matches if (match.role, match.filler) not in wrong]
+            matches[:] = self._without_rivals(matches)
             removed.update(sorted((role for role, _ in wrong), key=lambda role: role.name))
         return removed
+
+    def _without_rivals(self, matches: list[Match]) -> list[Match]:
+        """A listed word that could have two roles in one event takes the one with the list."""
+        listed = {
+            (match.role.event, match.constants[0], match.filler)
+            for match in matches
+            if any(name.lower() in self._lists for name in match.role.types)
+        }
+        return [
+            m
+            for m in matches
+            if m.role.types or (m.role.event, m.constants[0], m.filler) not in listed
+        ]
 
     def _fits(self, graph: SentenceGraph, match: Match, labels: list[str] | None) -> bool | None:
         """Whether a filler has one of its role's types, or None if that takes the labels."""
@@ -103,10 +118,12 @@ class Types:
 
     def _is_listed(self, graph: SentenceGraph, token: int, entries: set[tuple[str, ...]]) -> bool:
         heads = [token]
-        if graph.lemmas[token] in _USES:
-            heads += [
-                each for r, each in graph.edges.get(token, ()) if r in ("mod", "of", "with", "to")
-            ]
+        for head in heads:
+            if graph.lemmas[head] in _USES:
+                edges = graph.edges.get(head, ())
+                heads += [
+                    t for r, t in edges if r in ("mod", "of", "with", "to") and t not in heads
+                ]
         reach = 2 * self._longest
         return any(
             _entry(" ".join(graph.words[start:end])) in entries
@@ -126,7 +143,7 @@ def _is_money(graph: SentenceGraph, token: int) -> bool:
     near += [
         each for child in graph.children[token] for each in graph.children[child] if each < token
     ]
-    has_currency = any(graph.lemmas[each] in _CURRENCIES for each in near)
+    has_currency = any(graph.lemmas[each] in classes.CURRENCIES for each in near)
     return has_currency and any(graph.tags[each] in ("CD", "$") for each in near)
 
 
@@ -145,7 +162,7 @@ def _is_built_in(graph: SentenceGraph, token: int, name: str) -> bool | None:
     if graph.tags[token].startswith("PRP"):
         return lemma in _PRONOUNS.get(name, ())
     if graph.is_name(token) or (token and graph.words[token][0].isupper()):
-        return name == "org" if lemma in _COMPANY_ENDINGS else None
+        return name == "org" if lemma in _ORG_ENDINGS else None
     if not lexicon.is_common_word(lemma):
         return None
     return lemma in lexicon.noun_class(name)
