@@ -12,12 +12,14 @@ from math import isclose, prod, sqrt
 
 from kb.settings import Settings
 from kb.store.catalogue import choose, list_bases
-from kb.store.chains import Chains, Pair, Step, chains_between, keep_best
+from kb.store.chains import Chain, Chains, Pair, Step, chains_between, keep_best
 from kb.store.engine import Engine
 
 CALIBRATED = "calibrated"
 UNSTORED = 0.15
 """The confidence taken for a rule that a calibrated base did not keep."""
+# A rule this sure explains a match better than a chain that adds this little.
+_SURE, _DETOUR = 0.65, 0.1
 
 
 def corroborated(
@@ -37,11 +39,9 @@ def corroborated(
     for chain in long:
         own = [_confidence(learned, *link) for link in pairwise(chain.steps)]
         if max(own) < 1 and isclose(prod(own), chain.confidence):
-            direct = _confidence(learned, chain.steps[0], chain.steps[-1]) or UNSTORED
-            revised = chain._replace(
-                confidence=sqrt(chain.confidence * min(direct, chain.confidence))
-            )
             del chains[chain.keys[-1]][chain.steps[0]]
+            direct = _confidence(learned, chain.steps[0], chain.steps[-1])
+            revised = _revised(chain, direct, settings.min_confidence)
             if revised.confidence >= settings.min_confidence:
                 keep_best(chains[chain.keys[-1]], revised)
 
@@ -53,6 +53,13 @@ def corroborated(
             for chain in found.values():
                 keep_best(chains[key], chain)
     return chains
+
+
+def _revised(chain: Chain, direct: float, floor: float) -> Chain:
+    confidence = sqrt(chain.confidence * min(direct or UNSTORED, chain.confidence))
+    if direct >= max(confidence - _DETOUR, _SURE, floor):
+        return Chain((chain.steps[0], chain.steps[-1]), direct)
+    return chain._replace(confidence=confidence)
 
 
 def _confidence(rules: Chains, premise: Step, hypothesis: Step) -> float:

@@ -160,6 +160,17 @@ def test_no_price_is_borrowed_from_inside_another_argument(extract):
     assert roles(events) == [[("company", "The mill"), ("buyer", "a pension fund")]]
 
 
+def test_a_bare_copula_is_no_event(extract):
+    events = extract("X is due to Y", "The delay was due to fog. The road is long.")
+    assert roles(events) == [[("X", "The delay"), ("Y", "fog")]]
+
+
+def test_an_object_may_be_understood_from_the_sentence(extract):
+    text = "The gang demanded a ransom, and the family paid."
+    assert roles(extract("X pay ransom", text)) == [[("X", "the family")]]
+    assert extract("X pay ransom", text, plain=True) == []
+
+
 def test_a_place_is_borrowed_from_a_neighbouring_event(extract):
     events = extract("{who} die in {where:place}", "Two soldiers died in an attack in Kabul.")
     assert roles(events) == [[("who", "Two soldiers"), ("where", "Kabul")]]

@@ -58,7 +58,18 @@ def _dependents(graph: SentenceGraph, heads: Sequence[int], slot: Slot) -> Itera
 
 def from_the_predicate(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
     """Norvik snapped up Telda for $1m: a rule between predicates carries over to other roles."""
-    return _dependents(graph, own[:1] if slot.relation in _CORE else own, slot)
+    if slot.relation in _CORE:
+        return (token for relation, token in _as_verb(graph, own[0]) if relation == slot.relation)
+    return _dependents(graph, own, slot)
+
+
+def _as_verb(graph: SentenceGraph, predicate: int) -> list[tuple[str, int]]:
+    """A predicate's edges. "Zenholm's takeover of Abrell" has a subject and an object too."""
+    edges = graph.edges.get(predicate, [])
+    if graph.pos[predicate] == VERB:
+        return edges
+    roles = {"of": OBJECT, "by": SUBJECT, tree.POSSESSOR: SUBJECT}
+    return [(roles[r], token) for r, token in edges if r in roles] if "of" in dict(edges) else []
 
 
 def from_its_object(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
@@ -145,9 +156,9 @@ class Borrower:
     def _kept_relations(self, graph: SentenceGraph, matches: Sequence[Match]) -> bool:
         """Whether the verb has its roles where the seed has them, so may have the rest too."""
         verb, slots = matches[0].constants[0], self._slots[matches[0].role.event]
-        edges = graph.edges.get(verb, [])
+        edges = _as_verb(graph, verb)
         relations = {(slot.role, slot.relation) for slot in slots}
-        return graph.pos[verb] == VERB and all(
+        return all(
             any((match.role, relation) in relations for relation, t in edges if t == match.filler)
             for match in matches
         )

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _DOCUMENTS_AT_ONCE = 64
+# Of `X be due to Y`, the part `X be` says nothing, and would match every copula.
+_EMPTY_PROJECTIONS = ("X be", "be X")
 
 
 class Extractor:
@@ -153,5 +155,7 @@ def _patterns(
         for seed, rows in zip(templates, expansions[event], strict=True):
             roles = {name: Role(event, name, seed.types.get(name, ())) for name in seed.variables}
             for row in rows:
+                if row.chain[-1] in _EMPTY_PROJECTIONS and seed.arity > 1:
+                    continue
                 own = tuple(roles[name] for name in row.roles)
                 yield Pattern(row.key, own, row.confidence, tuple(row.chain))

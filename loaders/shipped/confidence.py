@@ -1,7 +1,7 @@
 """Fit the confidence models: python -m loaders.shipped.confidence NEWS CYBER BIOMED
 
 The arguments are the parsed corpora that the labelled rules were drawn from. Each model is written
-as soon as it is fitted, since the next one builds on it. The third needs the `verify` extra.
+as soon as it is fitted, since the next one builds on it. It needs the `verify` extra.
 """
 
 import json
@@ -21,6 +21,7 @@ from loaders.calibrated.verified import VERIFIED_MODEL, RuleGroups
 from loaders.counting import count
 from loaders.kernel import Scored
 from loaders.shipped import starter
+from loaders.shipped.chains import CHAIN_MODEL, chain_evidence, unbacked
 from loaders.shipped.labelled import LABELS, SHARES, Labelled, read_labels, shares
 
 CORPORA = ("news", "cyber", "biomed")
@@ -64,6 +65,18 @@ def fit_verified(base: RuleBase, labels: list[Labelled]) -> None:
     fit(columns, targets, units=4, members=4, penalty=3).save(VERIFIED_MODEL)
 
 
+def fit_chains(base: RuleBase) -> None:
+    by_rule = {rule[1:4]: rule for rule in read_labels(LABELS / "chains.tsv.gz")}
+    ends = unbacked(base)
+    found = {at: by_rule[rule[:3]] for at, rule in enumerate(ends) if rule[:3] in by_rule}
+    groups = RuleGroups(ends)
+    answers = starter.entailments(ends, groups.by_worth()[: starter.CHAINS_ASKED])
+    columns = {
+        name: own[list(found)] for name, own in chain_evidence(ends, groups, answers).items()
+    }
+    fit(columns, shares(list(found.values())), penalty=3).save(CHAIN_MODEL)
+
+
 def read_evidence(name: str) -> tuple[Columns, np.ndarray]:
     """Labels that hold each case's evidence, in the columns after its grade, in place of its text."""
     rows = [row for _, row in read_rows(LABELS / name, ["grade"])]
@@ -101,7 +114,8 @@ def main(corpora: list[str]) -> None:
         }
         fit(*gathered(learners, labels, False), units=10, members=4, penalty=10).save(UNARY_MODEL)
         fit(*gathered(learners, labels, True), units=4, members=4, penalty=4).save(BINARY_MODEL)
-    fit_verified(starter.learned(corpora[0]), labels)
+    fit_verified(base := starter.learned(corpora[0]), labels)
+    fit_chains(starter.verified(base))
     fit_scarce()
     fit_context()
 

@@ -10,7 +10,6 @@ from itertools import compress
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from kb.exports import write_export
 from kb.rulebase import RuleBase
@@ -19,17 +18,17 @@ from kb.starter import STARTER, STARTER_FILE
 from kb.templates import read_template
 from loaders.calibrated.general import general_templates
 from loaders.calibrated.method import Learner
-from loaders.calibrated.sparse import cells
 from loaders.calibrated.verified import RuleGroups
 from loaders.counting import count
 from loaders.nli import DEFAULT_MODEL
+from loaders.shipped.chains import backing, best_products, confidences_of, unbacked
 from loaders.similarity import Request
 from loaders.statistics import best_in_groups
 from loaders.verification import VERIFIED, entailment_scores, fillers_of
 
 RULES = 600_000
-ASKED = 250_000
-"""Rules put to the NLI model, which is about half an hour of one core."""
+ASKED, CHAINS_ASKED = 250_000, 40_000
+"""Rules, and ends of chains, put to the NLI model: about half an hour of one core."""
 LEAST_VERIFIED = 0.15
 """The NLI model hardly ever lifts a weaker rule to the default floor."""
 FILLERS, FILLERS_OF_A_SLOT = 200_000, 8
@@ -39,7 +38,7 @@ def learned(corpus: str) -> RuleBase:
     with count(corpus) as counts:
         request = Request(STARTER, "calibrated", counts, Settings.top)
         base = Learner(counts, *general_templates()).base(request)
-    return replace(base, rules=base.rules.filter(_confidences(base) >= LEAST_VERIFIED))
+    return replace(base, rules=base.rules.filter(confidences_of(base) >= LEAST_VERIFIED))
 
 
 def entailments(base: RuleBase, chosen: np.ndarray) -> np.ndarray:
@@ -53,19 +52,39 @@ def entailments(base: RuleBase, chosen: np.ndarray) -> np.ndarray:
 def verified(base: RuleBase) -> RuleBase:
     groups = RuleGroups(base)
     confidences = groups.revised(entailments(base, groups.by_worth()[:ASKED]))
-    column = base.rules.schema.get_field_index("confidence")
+    rules = {name: base.rules[name] for name in ("premise", "hypothesis", "swapped")}
+    rules |= dict.fromkeys(("score", "confidence"), confidences)
     return replace(
         base,
         parameters=base.parameters | {VERIFIED: {"model": DEFAULT_MODEL, "top": Settings.top}},
-        rules=base.rules.set_column(column, "confidence", [confidences]),
+        rules=pa.table(rules).filter(confidences >= LEAST_VERIFIED),
     )
+
+
+def with_backed_chains(base: RuleBase) -> RuleBase:
+    ends = unbacked(base)
+    groups = RuleGroups(ends)
+    backed = backing(ends, groups, entailments(ends, groups.by_worth()[:CHAINS_ASKED]))
+    return merged(base, backed)
+
+
+def merged(base: RuleBase, more: RuleBase) -> RuleBase:
+    """The base with more rules between its templates, less those matched anyway."""
+    numbers = {key: number for number, key in enumerate(base.templates)}
+    rows = [
+        rule._asdict() | {"premise": numbers[rule.premise], "hypothesis": numbers[rule.hypothesis]}
+        for rule in more
+        if not read_template(rule.premise).contains(read_template(rule.hypothesis))
+    ]
+    added = pa.Table.from_pylist(rows, base.rules.schema)
+    return replace(base, rules=pa.concat_tables([base.rules, added]))
 
 
 def cut_to_size(base: RuleBase) -> RuleBase:
     """Keep the surest rules. Those into frequent single words, the usual seeds, go deeper."""
     one_word = np.array([len(read_template(key).lemmas) == 1 for key in base.templates])
-    confidences = _confidences(base).round(2)
-    worth = np.maximum(confidences, np.sqrt(confidences * _best_chains(base)))
+    confidences = confidences_of(base).round(2)
+    worth = np.maximum(confidences, np.sqrt(confidences * best_products(base)))
     seen = np.zeros(len(one_word))
     seen[base.counts["template"].to_numpy()] = np.log(base.counts["count"].to_numpy()).clip(max=6)
     worth += (0.15 * one_word + 0.04 * seen)[base.rules["hypothesis"].to_numpy()]
@@ -88,22 +107,5 @@ def cut_to_size(base: RuleBase) -> RuleBase:
     return replace(base, rules=rules, fillers=fillers, counts=counts)
 
 
-def _best_chains(base: RuleBase) -> np.ndarray:
-    """For each rule, about the best product of two rules between its ends, which it can back."""
-    premises, hypotheses = (2 * base.rules[name].to_numpy() for name in ("premise", "hypothesis"))
-    premises = premises + base.rules["swapped"].to_numpy()
-    strong = _confidences(base) >= Settings.min_confidence
-    ends = [np.append(side[strong], side[strong] ^ 1) for side in (premises, hypotheses)]
-    # A sum of high powers is close to the largest term.
-    links = csr_array(
-        (np.tile(_confidences(base)[strong], 2) ** 20, ends), (2 * len(base.templates),) * 2
-    )
-    return cells(links @ links, premises, hypotheses).clip(max=1) ** (1 / 20)
-
-
-def _confidences(base: RuleBase) -> np.ndarray:
-    return base.rules["confidence"].to_numpy()
-
-
 if __name__ == "__main__":
-    write_export(cut_to_size(verified(learned(sys.argv[1]))), STARTER_FILE)
+    write_export(cut_to_size(with_backed_chains(verified(learned(sys.argv[1])))), STARTER_FILE)
