@@ -24,7 +24,7 @@ SEEDS = [
     for verb in "acquire arrest kill attack hire sue meet elect injure sell found marry fine "
     "accuse build win visit approve release defeat".split()
 ]
-SETTINGS = Settings(plain=True)
+SETTINGS = Settings()
 PATHS = f"""
     MATCH path = (h:Template {{text: $key}})<-[:ENTAILS*1..{SETTINGS.depth}]-(p:Template)
     RETURN p.text AS premise,"""
@@ -54,8 +54,8 @@ def with_plain_queries(knowledge: kb.KnowledgeBase, seeds: Sequence[str]) -> Fou
     return found
 
 
-def with_kb(knowledge: kb.KnowledgeBase, seeds: Sequence[str]) -> Found:
-    expansions = zip(seeds, knowledge.expand_all(seeds, SETTINGS), strict=True)
+def with_kb(knowledge: kb.KnowledgeBase, seeds: Sequence[str], plain: bool = False) -> Found:
+    expansions = zip(seeds, knowledge.expand_all(seeds, Settings(plain=plain)), strict=True)
     return {(seed, row.key, row.roles): row.confidence for seed, own in expansions for row in own}
 
 
@@ -70,11 +70,11 @@ def best_of(job: Callable[..., Found], *arguments: Any) -> tuple[Run, Found]:
 
 def engine_row(knowledge: kb.KnowledgeBase, seeds: Sequence[str]) -> Row:
     baseline, expected = best_of(with_plain_queries, knowledge, seeds)
-    own, found = best_of(with_kb, knowledge, seeds)
+    own, found = best_of(with_kb, knowledge, seeds)[0], with_kb(knowledge, seeds, plain=True)
     assert found.keys() == expected.keys()
     assert all(math.isclose(found[name], expected[name], abs_tol=1e-8) for name in found)
     rules = sum(base.rules for base in knowledge.info())
-    note = f"{rules:,} rules; the same {len(found):,} rows"
+    note = f"{rules:,} rules; with --plain, the same {len(found):,} rows"
     return Row(f"expanding {len(seeds)} seeds, {knowledge.engine.dialect}", baseline, own, 5, note)
 
 

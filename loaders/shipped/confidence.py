@@ -78,7 +78,7 @@ def fit_chains(base: RuleBase) -> None:
 
 
 def read_evidence(name: str) -> tuple[Columns, np.ndarray]:
-    """Labels that hold each case's evidence, in the columns after its grade, in place of its text."""
+    """Labels that hold, in the columns after the grade, each case's evidence and not its text."""
     rows = [row for _, row in read_rows(LABELS / name, ["grade"])]
     names = list(rows[0])[list(rows[0]).index("grade") + 1 :]
     columns = {name: np.array([float(row[name]) for row in rows]) for name in names}
