@@ -235,3 +235,27 @@ def test_it_says_when_nothing_matched_and_suggests_seeds(run):
     result = run("It rained.", "--seed", "X acqire Y")
     assert (result.exit_code, result.stdout) == (0, "")
     assert "Nothing matched" in result.stderr and "X acquire Y" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("seed", "text", "fillers"),
+    [
+        ("X pass Y", "The senate passed the bill on Monday.", ["The senate", "the bill"]),
+        ("X pass", "The bill passed on Monday.", ["The bill"]),
+        ("X buy Y", "It was the bank that bought the mill.", ["the bank", "the mill"]),
+        ("X resign", "Neither Ada nor Brask resigned.", ["Ada", "Brask"]),
+    ],
+)
+def test_small_words_do_not_mislead(extract, seed, text, fillers):
+    assert [[text for _, text in event] for event in roles(extract(seed, text))] == [fillers]
+
+
+def test_a_double_negation_is_a_doubt(extract):
+    (event,) = extract(ACQUIRE, "The bank did not deny buying the firm.")
+    assert (event.negated, event.uncertain) == (False, True)
+
+
+def test_a_possessive_pronoun_does_not_repeat_its_subject(rules, extract):
+    rules.accept("X's resignation", "X resign")
+    events = extract("X resign", "The envoy tendered her resignation.")
+    assert roles(events) == [[("X", "The envoy")]]

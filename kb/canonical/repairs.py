@@ -175,6 +175,15 @@ def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
                 graph.attach(token, "nsubjpass")
 
 
+def read_cleft_as_relative_clause(graph: SentenceGraph) -> None:
+    """It was Norvik that bought Telda: the clause is about Norvik."""
+    for verb in list(graph.by_dep["ccomp"]):
+        noun, subject = graph.child(graph.heads[verb], ("attr",)), graph.child(verb, ("nsubj",))
+        if noun is not None and subject is not None and noun < subject < verb:
+            if graph.tags[subject] in ("WDT", "WP"):
+                graph.attach(verb, "relcl", noun)
+
+
 def join_particles(graph: SentenceGraph) -> None:
     """Vostrand snapped up Telda, and took the airport over: snap_up and take_over."""
     for token in sorted(graph.by_dep["prt"] + graph.by_dep["prep"] + graph.by_dep["advmod"]):
@@ -185,6 +194,8 @@ def join_particles(graph: SentenceGraph) -> None:
             continue
         known = grammar.is_particle_verb(graph.lemmas[verb], particle)
         noun = graph.child(token, ("pobj",))
+        if noun is not None and particle in grammar.TIME_PREPOSITIONS and is_time(graph, noun):
+            continue
         if noun is not None and known and is_date_phrase(graph, noun):
             graph.attach(noun, "npadvmod", verb)
             noun = None
@@ -212,6 +223,7 @@ REPAIRS = (
     read_participles_as_verbs,
     separate_times_from_objects,
     attach_company_to_stake,
+    read_cleft_as_relative_clause,
     join_particles,
     restore_dropped_passive_auxiliary,
 )

@@ -22,6 +22,7 @@ LOCATIVE = words("in at near outside inside across throughout around")
 _PRICED = words("for at of mod worth")
 _FARTHEST = 2
 _CORE = (SUBJECT, OBJECT)
+_NOUN_ROLES = {"of": OBJECT, "against": OBJECT, "by": SUBJECT, tree.POSSESSOR: SUBJECT}
 
 
 class Slot(NamedTuple):
@@ -68,8 +69,8 @@ def _as_verb(graph: SentenceGraph, predicate: int) -> list[tuple[str, int]]:
     edges = graph.edges.get(predicate, [])
     if graph.pos[predicate] == VERB:
         return edges
-    roles = {"of": OBJECT, "by": SUBJECT, tree.POSSESSOR: SUBJECT}
-    return [(roles[r], token) for r, token in edges if r in roles] if "of" in dict(edges) else []
+    own = [(_NOUN_ROLES[relation], token) for relation, token in edges if relation in _NOUN_ROLES]
+    return own if OBJECT in dict(own) else []
 
 
 def from_its_object(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:

@@ -89,7 +89,7 @@ class Context:
             "untyped time": is_time(graph, filler) and not match.role.types,
             "pronoun": graph.tags[filler] == "PRP",
             "common modifier": modifier and not named,
-            "name as modifier": modifier and named,
+            "name as modifier": modifier and named and not others,
             "possessor": graph.deps[filler] == "poss",
             "complement left over": _has_other_complement(graph, predicate, used),
         }

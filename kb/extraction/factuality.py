@@ -60,6 +60,7 @@ def factuality(graph: SentenceGraph, predicate: int) -> Factuality:
     if len(negations) % 2:
         after = cues[cues.index(negations[-1]) :]
         return Factuality(True, any(cue.kind == UNCERTAIN for cue in after), negations[-1])
+    doubts += negations[-1:]  # "did not deny buying" does not say that it bought.
     return Factuality(False, bool(doubts), doubts[0] if doubts else None)
 
 

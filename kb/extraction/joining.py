@@ -20,7 +20,13 @@ def join(graph: SentenceGraph, matches: Iterable[Match]) -> Iterator[list[Match]
                 filler = _preferred_name(graph, match.filler)
                 if filler not in best:
                     best[filler] = replace(match, filler=filler)
-            yield list(best.values())
+            yield [match for match in best.values() if not _repeats(graph, match, best.values())]
+
+
+def _repeats(graph: SentenceGraph, match: Match, event: Iterable[Match]) -> bool:
+    """In "the envoy tendered her resignation", "her" is no second person who resigns."""
+    others = (each for each in event if each.role == match.role and each.filler < match.filler)
+    return graph.tags[match.filler] == "PRP$" and any(others)
 
 
 def _connected(matches: list[Match]) -> Iterable[list[Match]]:

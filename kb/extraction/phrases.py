@@ -9,6 +9,7 @@ from kb.canonical.times import is_time
 _LEFT_OUT = ("relcl", "acl", "appos", "advcl", "parataxis", "ccomp", "dep", "intj", "mark", "csubj")
 _COORDINATION = ("conj", "cc", "preconj")
 _RIGHT_DEPS = ("prep", "pobj", "pcomp", "nummod", "case", "compound", "nmod", "amod", "punct")
+_CORRELATIVES = ("both", "either", "neither")
 _CLOSERS = {"(": ")", "[": "]", '"': '"', "<": ">"}
 
 
@@ -69,6 +70,8 @@ def _left_edge(graph: SentenceGraph, head: int) -> int:
     for child in reversed([token for token in graph.children[head] if token < head]):
         dep = graph.deps[child]
         if dep in _LEFT_OUT or dep in _COORDINATION or dep in ("prep", "nsubj", "aux", "neg"):
+            break
+        if graph.lower(child) in _CORRELATIVES and graph.child(head, ("conj",)) is not None:
             break
         edge = min(edge, *_subtree(graph, child))
     return edge

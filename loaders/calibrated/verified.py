@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kb.corroboration import CALIBRATED
 from kb.rulebase import RuleBase
 from kb.templates.tree import OBJECT, SUBJECT
 from loaders.calibrated.model import load_calibration, logit
@@ -12,6 +13,8 @@ from loaders.calibrated.sparse import numbered
 from loaders.statistics import ranks_in_groups
 
 VERIFIED_MODEL = Path(__file__).parents[1] / "data" / "verified_model.json"
+MOST_TRUSTED = 0.7
+"""Another source's confidence counts for this at most, so that the NLI model can outweigh it."""
 
 
 class RuleGroups:
@@ -41,6 +44,7 @@ class RuleGroups:
 
         self.groups = np.unique(pairs, return_inverse=True)[1]
         self.confidences = base.rules["confidence"].to_numpy()
+        self.most_trusted = 1 if base.method == CALIBRATED else MOST_TRUSTED
         self.counts = counts[p], counts[h]
         self.facts = {
             "same roles": aligned,
@@ -66,7 +70,8 @@ class RuleGroups:
 
     def evidence(self, entailment: np.ndarray) -> dict[str, np.ndarray]:
         asked = ~np.isnan(entailment)
-        answers, before = logit(np.nan_to_num(entailment)), logit(self.confidences)
+        answers = logit(np.nan_to_num(entailment))
+        before = logit(self.confidences.clip(max=self.most_trusted))
         weights = np.where(self.facts["subject or object"], 2.0, 1.0)
         mean_answer = self._pooled(answers, asked * weights)
         return self.facts | {
