@@ -12,7 +12,7 @@ from math import isclose, prod, sqrt
 
 from kb.settings import Settings
 from kb.store.catalogue import choose, list_bases
-from kb.store.chains import Chain, Chains, Pair, Step, chains_between, keep_best
+from kb.store.chains import Chain, Chains, Pair, Step, chains_between, keep_best, single_rules
 from kb.store.engine import Engine
 
 CALIBRATED = "calibrated"
@@ -34,11 +34,10 @@ def corroborated(
         return chains
     ends = [(chain.keys[0], chain.keys[-1]) for chain in long]
     links = [pair for chain in long for pair in pairwise(chain.keys)]
-    one_rule = replace(settings, base=bases, depth=1, min_confidence=0)
-    learned = chains_between(engine, ends + links, one_rule, rejected)
+    learned = single_rules(engine, ends + links, replace(settings, base=bases))
     for chain in long:
         own = [_confidence(learned, *link) for link in pairwise(chain.steps)]
-        if max(own) < 1 and isclose(prod(own), chain.confidence):
+        if isclose(prod(own), chain.confidence):
             del chains[chain.keys[-1]][chain.steps[0]]
             direct = _confidence(learned, chain.steps[0], chain.steps[-1])
             revised = _revised(chain, direct, settings.min_confidence)
@@ -47,10 +46,9 @@ def corroborated(
 
     # A chain that has fallen may have hidden one of the user's own.
     if others := tuple(base.name for base in chosen if base.name not in bases):
-        for key, found in chains_between(
-            engine, ends, replace(settings, base=others), rejected
-        ).items():
-            for chain in found.values():
+        found = chains_between(engine, ends, replace(settings, base=others), rejected)
+        for key, rivals in found.items():
+            for chain in rivals.values():
                 keep_best(chains[key], chain)
     return chains
 
@@ -62,6 +60,5 @@ def _revised(chain: Chain, direct: float, floor: float) -> Chain:
     return chain._replace(confidence=confidence)
 
 
-def _confidence(rules: Chains, premise: Step, hypothesis: Step) -> float:
-    rule = rules[hypothesis[0]].get((premise[0], premise[1] != hypothesis[1]))
-    return rule.confidence if rule else 0
+def _confidence(rules: dict[Pair, float], premise: Step, hypothesis: Step) -> float:
+    return rules.get((premise[0], hypothesis[0], premise[1] != hypothesis[1]), 0)

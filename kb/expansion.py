@@ -13,7 +13,13 @@ from kb.settings import Settings
 from kb.store.chains import Chain, Chains, Pair, best_chains, chains_between
 from kb.store.engine import Engine
 from kb.templates import Template, read_rule, read_template
-from kb.verdicts import rejected_pairs, stored_rulings, unary_sides, without_rejected_roles
+from kb.verdicts import (
+    rejected_pairs,
+    stored_rulings,
+    unary_sides,
+    without_carried_rules,
+    without_rejected_roles,
+)
 
 
 @dataclass(frozen=True)
@@ -82,13 +88,18 @@ def expand_all(
 ) -> list[list[Expansion]]:
     """Each seed's rows: itself and its projections, then binary and unary premises, best first."""
     projections = [seed.projections() for seed in seeds]
-    chains = chains_into(engine, (each.key for group in projections for each in group), settings)
-    return [_rows(seed, group, chains) for seed, group in zip(seeds, projections, strict=True)]
+    keys, rulings = (each.key for group in projections for each in group), stored_rulings(engine)
+    chains = _chains_into(engine, keys, settings, rulings)
+    return [
+        _rows(seed, group, without_carried_rules(chains, group, rulings))
+        for seed, group in zip(seeds, projections, strict=True)
+    ]
 
 
-def chains_into(engine: Engine, keys: Iterable[str], settings: Settings) -> Chains:
+def _chains_into(
+    engine: Engine, keys: Iterable[str], settings: Settings, rulings: dict[Pair, bool]
+) -> Chains:
     """The best chain from every premise into each key, as the rules and the verdicts allow."""
-    rulings = stored_rulings(engine)
     rejected = rejected_pairs(rulings)
 
     def search(hypotheses: Iterable[str]) -> Chains:

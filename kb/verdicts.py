@@ -1,6 +1,6 @@
 """The user's verdicts on rules, and what a rejection rules out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -11,7 +11,7 @@ from kb.store.catalogue import fetch, list_bases
 from kb.store.chains import Chain, Chains, Pair, Step, keep_best
 from kb.store.engine import Engine, Parameters
 from kb.tables import read_rows
-from kb.templates import read_rule, read_template
+from kb.templates import Template, read_rule, read_template
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -137,6 +137,34 @@ def without_rejected_roles(chains: Chains, rulings: dict[Pair, bool]) -> Chains:
                     steps = tuple((key, False) for key in keys)
                     keep_best(result[keys[-1]], Chain(steps, chain.confidence))
     return result
+
+
+def without_carried_rules(
+    chains: Chains, projections: Sequence[Template], rulings: dict[Pair, bool]
+) -> Chains:
+    """One seed's chains, less a rejected predicate's rules for the seed's other roles.
+
+    With `X buy Y` → `X acquire Y` rejected, `buy for X` gives `X acquire Y for Z` no price either.
+    """
+    own = {each.key: chains[each.key] for each in projections}
+    for (premise, hypothesis, _), accepted in rulings.items():
+        if accepted or hypothesis not in own or read_template(hypothesis).arity != 2:
+            continue
+        if (words := _words(premise)) == _words(hypothesis):
+            continue
+        covered = {each.key for each in read_template(hypothesis).projections()}
+        for key in own.keys() - covered:
+            own[key] = {
+                step: chain
+                for step, chain in own[key].items()
+                if rulings.get((step[0], key, step[1])) or words not in map(_words, chain.keys[:-1])
+            }
+    return own
+
+
+def _words(key: str) -> tuple[str, frozenset[str]]:
+    template = read_template(key)
+    return template.predicate, template.lemmas
 
 
 def _passes(

@@ -17,3 +17,15 @@ WITH hypothesis, wanted, barred, reached, false AS swapped, 1.0 AS confidence, '
 
 // name: chains_end
 RETURN hypothesis, wanted, confidence, chain
+
+// name: rules_among
+// The single rules from some premises into some hypotheses. OPTIONAL is for Ladybug.
+UNWIND $goals AS goal
+WITH goal.hypothesis AS key, goal.premises AS premises
+MATCH (hypothesis:Template {text: key})
+WITH key, premises, hypothesis
+OPTIONAL MATCH (hypothesis)<-[rule:ENTAILS]-(premise:Template)
+WHERE rule.version IN $versions AND rule.rank <= $top
+WITH key, premises, premise.text AS text, rule.swapped AS swapped, rule.confidence AS confidence
+WHERE text IN premises
+RETURN text AS premise, key AS hypothesis, swapped, confidence

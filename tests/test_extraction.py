@@ -259,3 +259,13 @@ def test_a_possessive_pronoun_does_not_repeat_its_subject(rules, extract):
     rules.accept("X's resignation", "X resign")
     events = extract("X resign", "The envoy tendered her resignation.")
     assert roles(events) == [[("X", "The envoy")]]
+
+
+def test_a_rejection_covers_the_seeds_other_roles(rules, extract):
+    carried = kb.Rule(*read_rule("X buy for Y", "X acquire for Y"))
+    rules.add(kb.RuleBase.from_rules("prices", "table", [carried]))
+    seed, text = f"{ACQUIRE} for {{price:money}}", "The bank bought the firm for $5 million."
+    rules.reject("X buy Y", "X acquire Y")
+    assert extract(seed, text) == []
+    rules.accept("X buy for Y", "X acquire for Y")
+    assert roles(extract(seed, text)) == [[("buyer", "The bank"), ("price", "$5 million")]]

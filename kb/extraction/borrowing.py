@@ -79,14 +79,6 @@ def from_its_object(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Ite
     return _dependents(graph, objects, slot) if slot.relation not in ("of", *_CORE) else iter(())
 
 
-def from_the_owner(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
-    """They stole customers' passwords: what is taken from someone was theirs."""
-    if slot.relation == "from" and not slot.role.types:
-        for head in own:
-            for noun in graph.arguments(head, OBJECT):
-                yield from graph.arguments(noun, tree.POSSESSOR)
-
-
 def from_nearby(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
     """He died in an attack in Kabul: a neighbouring word's place, time or price, nearest first."""
     if not slot.is_circumstance:
@@ -111,7 +103,6 @@ def _neighbours(graph: SentenceGraph, token: int) -> list[int]:
 WAYS: dict[Way, float] = {
     from_the_predicate: 1,
     from_its_object: 0.9,
-    from_the_owner: 0.85,
     from_nearby: 0.8,
 }
 """Each way, with the share of the event's confidence that it keeps."""

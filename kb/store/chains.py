@@ -64,6 +64,28 @@ def chains_between(
     return _search(engine, goals, settings, rejected)
 
 
+def single_rules(
+    engine: Engine, pairs: Iterable[tuple[str, str]], settings: Settings
+) -> dict[Pair, float]:
+    """The best confidence that the bases give each premise and hypothesis, however low."""
+    premises = defaultdict(set)
+    for premise, hypothesis in pairs:
+        premises[hypothesis].add(premise)
+    goals = [{"hypothesis": key, "premises": sorted(own)} for key, own in premises.items()]
+
+    def search(bases: list[BaseInfo]) -> dict[Pair, float]:
+        found: dict[Pair, float] = {}
+        values = {"top": settings.top, "versions": versions_of(bases)}
+        for start in range(0, len(goals), _GOALS_PER_QUERY):
+            batch = goals[start : start + _GOALS_PER_QUERY]
+            for row in fetch(engine, "rules_among", goals=batch, **values):
+                pair = row["premise"], row["hypothesis"], row["swapped"]
+                found[pair] = max(row["confidence"], found.get(pair, 0))
+        return found
+
+    return from_one_state(engine, settings.base, search)
+
+
 def _search(
     engine: Engine, goals: Sequence[tuple[str, str]], settings: Settings, rejected: Iterable[Pair]
 ) -> Chains:
