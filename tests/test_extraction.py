@@ -241,6 +241,15 @@ def test_it_says_when_nothing_matched_and_suggests_seeds(run):
     ("seed", "text", "fillers"),
     [
         ("X pass Y", "The senate passed the bill on Monday.", ["The senate", "the bill"]),
+        (
+            "X obtain Y",
+            "The memo was obtained by the Washington Times.",
+            ["The memo", "the Washington Times"],
+        ),
+        ("X buy Y", "Norvik bought Telda but not Brask.", ["Norvik", "Telda"]),
+        ("X acquire Y", "Norvik, not Brask, acquired Telda.", ["Norvik", "Telda"]),
+        ("buy X {when:time}", "Norvik bought Telda two years ago.", ["Telda", "two years ago"]),
+        ("arrest X in {where:place}", "Before his arrest, Velt lived in Oslo.", ["his"]),
         ("X pass", "The bill passed on Monday.", ["The bill"]),
         ("X buy Y", "It was the bank that bought the mill.", ["the bank", "the mill"]),
         ("X resign", "Neither Ada nor Brask resigned.", ["Ada", "Brask"]),

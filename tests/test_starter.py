@@ -69,3 +69,8 @@ def test_the_base_is_small_and_its_keys_read_back():
     assert STARTER_FILE.stat().st_size <= 8_000_000
     keys = read_starter().templates[::50]
     assert [kb.read_template(key).key for key in keys] == keys
+
+
+def test_context_leaves_the_seeds_own_noun_alone(starter):
+    (event,) = starter.extractor("X merge with Y").extract("Telda's merger with Brask closed.")
+    assert described(event)["arguments"] == {"X": ["Telda"], "Y": ["Brask"]}

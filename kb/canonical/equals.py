@@ -19,7 +19,7 @@ def share_among_nouns(graph: SentenceGraph) -> None:
     equals: dict[int, list[int]] = defaultdict(list)
     for token in graph.by_dep["conj"] + graph.by_dep["appos"]:
         head = graph.heads[token]
-        if graph.pos[token] == NOUN and graph.pos[head] == NOUN:
+        if graph.pos[token] == NOUN and graph.pos[head] == NOUN and not is_excluded(graph, token):
             if graph.deps[token] == "conj" or _is_list_item(graph, token):
                 equals[head].append(token)
             elif graph.tags[token] != "CD" and not _is_abbreviation(graph, token):
@@ -41,6 +41,14 @@ def share_among_nouns(graph: SentenceGraph) -> None:
         for relation, token in edges:  # New edges are visited too, which follows chains.
             for other in equals.get(token, ()):
                 graph.link(head, relation, other)
+
+
+def is_excluded(graph: SentenceGraph, noun: int) -> bool:
+    """Norvik bought Telda but not Brask, where "not only Brask" would count it in."""
+    negation = graph.child(noun, ("neg",))
+    if negation is None or negation > noun:
+        return False
+    return graph.lower(negation + 1) not in ("only", "just", "least", "even", "all", "one", "a")
 
 
 def _is_abbreviation(graph: SentenceGraph, token: int) -> bool:

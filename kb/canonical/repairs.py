@@ -2,6 +2,7 @@
 
 from kb import grammar, lexicon
 from kb.canonical import classes
+from kb.canonical.equals import is_excluded
 from kb.canonical.graph import SentenceGraph
 from kb.canonical.times import is_date_phrase, is_time
 from kb.templates.tree import ADJECTIVE, NOUN, VERB
@@ -175,6 +176,25 @@ def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
                 graph.attach(token, "nsubjpass")
 
 
+def prefer_the_subject_that_is_meant(graph: SentenceGraph) -> None:
+    """Norvik, not Brask, bought it: the parser takes the nearer name for the subject."""
+    for subject in graph.by_dep["nsubj"] + graph.by_dep["nsubjpass"] if graph.by_dep["neg"] else ():
+        meant = graph.child(graph.heads[subject], ("npadvmod",))
+        if meant is not None and meant < subject and is_excluded(graph, subject):
+            if not is_time(graph, meant):
+                graph.attach(meant, graph.deps[subject])
+                graph.attach(subject, "appos", meant)
+
+
+def read_ago_as_part_of_its_time(graph: SentenceGraph) -> None:
+    """Norvik bought Telda two years ago: the years say when."""
+    for noun in list(graph.by_dep["npadvmod"]):
+        ago = graph.heads[noun]
+        if graph.lemmas[ago] == "ago" and graph.deps[ago] == "advmod" and is_time(graph, noun):
+            graph.attach(noun, "npadvmod", graph.heads[ago])
+            graph.attach(ago, "amod", noun)
+
+
 def read_cleft_as_relative_clause(graph: SentenceGraph) -> None:
     """It was Norvik that bought Telda: the clause is about Norvik."""
     for verb in list(graph.by_dep["ccomp"]):
@@ -223,6 +243,8 @@ REPAIRS = (
     read_participles_as_verbs,
     separate_times_from_objects,
     attach_company_to_stake,
+    prefer_the_subject_that_is_meant,
+    read_ago_as_part_of_its_time,
     read_cleft_as_relative_clause,
     join_particles,
     restore_dropped_passive_auxiliary,

@@ -21,8 +21,11 @@ _YEAR_OR_CLOCK = re.compile(r"(1[5-9]|20)\d\d('?s)?|\d?\d:\d\d|\d\d?/\d\d?/\d{2,
 
 def is_time(graph: SentenceGraph, token: int) -> bool:
     lemma = graph.lemmas[token]
-    if lemma in DAYS or lemma in PERIODS:
+    if lemma in DAYS:
         return True
+    if lemma in PERIODS:
+        # The Times, Palm Springs and Larry Summers are no periods.
+        return not graph.is_name(token) or graph.lower(token) == lemma
     if lemma in MONTHS:
         return graph.words[token][0].isupper() and graph.child(token, ("compound",)) is None
     if lemma == "fall":

@@ -20,6 +20,8 @@ from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
 LOCATIVE = words("in at near outside inside across throughout around")
 _PRICED = words("for at of mod worth")
+# "Before his arrest he lived in Oslo" does not say where the arrest was.
+_APART = words("before after since until without despite following")
 _FARTHEST = 2
 _CORE = (SUBJECT, OBJECT)
 _NOUN_ROLES = {"of": OBJECT, "against": OBJECT, "by": SUBJECT, tree.POSSESSOR: SUBJECT}
@@ -97,6 +99,9 @@ def _neighbours(graph: SentenceGraph, token: int) -> list[int]:
     ]
     above = next((each for each in graph.ancestors(token) if graph.pos[each] in (NOUN, VERB)), None)
     separate = graph.pos[token] == VERB and graph.deps[token] in ("conj", "ccomp", "relcl")
+    separate |= (
+        graph.deps[token] in ("pobj", "pcomp") and graph.lemmas[graph.heads[token]] in _APART
+    )
     return below if above is None or separate else [*below, above]
 
 

@@ -21,6 +21,7 @@ from kb.templates.template import KEY_VARIABLES
 from kb.templates.tree import NOUN, OBJECT, SUBJECT
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "context_model.json"
+_MODIFIERS = ("compound", "amod", "nmod")
 _SEED_WEIGHT = 3
 _USUAL_KIND = math.log(0.1)
 
@@ -51,7 +52,8 @@ class Context:
         """One event's matches. The seed's own words, and rules of confidence 1, are left alone."""
         result = []
         for match in matches:
-            if match.confidence < 1 and match.role in self._roles:
+            literal = match.confidence == 1 or _is_plain_nominalisation(graph, match)
+            if not literal and match.role in self._roles:
                 evidence = self.evidence(graph, match, matches)
                 odds = math.exp(sum(_weights()[name] * value for name, value in evidence.items()))
                 match = replace(match, confidence=min(match.confidence, odds / (1 + odds)))
@@ -64,7 +66,7 @@ class Context:
         predicate, filler = match.constants[0], match.filler
         others = [each for each in event if each.role != match.role and each.role in self._roles]
         alone = match.role in self._accompanied and not others
-        modifier = graph.deps[filler] in ("compound", "amod", "nmod")
+        modifier = graph.deps[filler] in _MODIFIERS
         named = _kind(graph, filler) == NAME
         used = {token for each in event for token in (each.filler, *each.constants)}
         nouns = {
@@ -103,6 +105,12 @@ class Context:
 
     def _fit(self, graph: SentenceGraph, match: Match) -> float:
         return self._roles[match.role].fit(_kind(graph, match.filler))
+
+
+def _is_plain_nominalisation(graph: SentenceGraph, match: Match) -> bool:
+    """The seed's own noun, as in "Telda's merger with Brask". Only a compound is in doubt."""
+    compound = any(graph.deps[token] in _MODIFIERS for token in (match.filler, match.constants[0]))
+    return match.through_noun and len(match.chain) == 2 and not compound
 
 
 def _kind(graph: SentenceGraph, token: int) -> str:
