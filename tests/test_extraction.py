@@ -250,6 +250,7 @@ def test_it_says_when_nothing_matched_and_suggests_seeds(run):
         ("X acquire Y", "Norvik, not Brask, acquired Telda.", ["Norvik", "Telda"]),
         ("buy X {when:time}", "Norvik bought Telda two years ago.", ["Telda", "two years ago"]),
         ("arrest X in {where:place}", "Before his arrest, Velt lived in Oslo.", ["his"]),
+        ("arrest X in {where:place}", "Velt was arrested at the end of 2003.", ["Velt"]),
         ("X pass", "The bill passed on Monday.", ["The bill"]),
         ("X buy Y", "It was the bank that bought the mill.", ["the bank", "the mill"]),
         ("X resign", "Neither Ada nor Brask resigned.", ["Ada", "Brask"]),

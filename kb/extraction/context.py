@@ -12,13 +12,15 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.paths import filler_text
 from kb.canonical.times import is_time
 from kb.extraction.patterns import Match, Pattern, Role
 from kb.extraction.preferences import NAME, NAMED_KINDS, Fillers, Preference, kind_of
+from kb.templates import read_template
 from kb.templates.template import KEY_VARIABLES
-from kb.templates.tree import NOUN, OBJECT, SUBJECT
+from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "context_model.json"
 _MODIFIERS = ("compound", "amod", "nmod")
@@ -94,6 +96,7 @@ class Context:
             "name as modifier": modifier and named and not others,
             "possessor": graph.deps[filler] == "poss",
             "complement left over": _has_other_complement(graph, predicate, used),
+            "general verb": generality(match.chain),
         }
 
     def fits(self, graph: SentenceGraph, role: Role, token: int) -> bool:
@@ -111,6 +114,15 @@ def _is_plain_nominalisation(graph: SentenceGraph, match: Match) -> bool:
     """The seed's own noun, as in "Telda's merger with Brask". Only a compound is in doubt."""
     compound = any(graph.deps[token] in _MODIFIERS for token in (match.filler, match.constants[0]))
     return match.through_noun and len(match.chain) == 2 and not compound
+
+
+def generality(chain: Sequence[str]) -> float:
+    """How far a lone verb is more frequent than the seed's, as "get" is than "acquire"."""
+    premise, seed = read_template(chain[0]), read_template(chain[-1])
+    if len(premise.lemmas) > 1 or premise.root.pos != VERB:
+        return 0
+    own, other = (lexicon.frequency(each.predicate, VERB) + 10 for each in (premise, seed))
+    return max(0, math.log(own / other) - 1)
 
 
 def _kind(graph: SentenceGraph, token: int) -> str:

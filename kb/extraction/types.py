@@ -40,6 +40,7 @@ _USES = words(
     "anaesthesia preparation formulation tablet patch device addition combination day week month "
     "year"
 )
+_PARTS_OF_A_TIME = words("start beginning middle end turn close")
 _LIST_WORD = re.compile(r"\w+")
 
 
@@ -149,7 +150,8 @@ def _is_money(graph: SentenceGraph, token: int) -> bool:
 
 def _is_built_in(graph: SentenceGraph, token: int, name: str) -> bool | None:
     lemma = graph.lemmas[token]
-    if is_time(graph, token):
+    within = graph.arguments(token, "of") if lemma in _PARTS_OF_A_TIME else []
+    if any(is_time(graph, each) for each in (token, *within)):
         return name == "time"
     if _is_money(graph, token):
         return name == "money"
