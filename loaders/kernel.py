@@ -37,6 +37,10 @@ class Scored(NamedTuple):
         return Scored(*(column[chosen] for column in self))
 
 
+def concatenate(parts: Sequence[Scored]) -> Scored:
+    return Scored(*map(np.concatenate, zip(*parts, strict=True)))
+
+
 def best_premises(
     weights: csr_array,
     measure: Measure,
@@ -63,7 +67,7 @@ def best_premises(
         for task, part in zip(tasks, done, strict=True):
             parts.append(part)
             advance(len(task))
-    return Scored(*map(np.concatenate, zip(*parts, strict=True)))
+    return concatenate(parts)
 
 
 def overlaps(weights: csr_array, premises: np.ndarray, hypotheses: np.ndarray) -> Overlap:

@@ -1,9 +1,9 @@
 """Rules rescored by an NLI model, which reads them as sentences with real fillers."""
 
 import logging
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from kb.knowledge import KnowledgeBase
 from kb.rulebase import Rule, RuleBase
 from kb.settings import Settings
 from kb.templates import read_rule
+from loaders.calibrated.model import logit, sigmoid
 from loaders.calibrated.verified import RuleGroups
 from loaders.nli import DEFAULT_MODEL, Pair, entailment_probabilities
 from loaders.verbalising import Fillers, group_fillers, verbalise_rule
@@ -38,6 +39,15 @@ def fillers_of(base: RuleBase) -> Fillers:
     return group_fillers((base.templates[template], *rest) for template, *rest in rows)
 
 
+def entailments(base: RuleBase, chosen: np.ndarray, model: str | None = None) -> np.ndarray:
+    """The model's answer for the rules chosen, by mask or by place, and NaN for the rest."""
+    asked = np.zeros(len(base), bool)
+    asked[chosen] = True
+    scores = np.full(len(base), np.nan)
+    scores[asked] = entailment_scores(compress(base, asked), fillers_of(base), model)
+    return scores
+
+
 def verify_base(base: RuleBase, model: str | None = None, top: int | None = None) -> RuleBase:
     """The base with new confidences for all its rules, or for the best `top` into each template."""
     model, ranks = model or DEFAULT_MODEL, base.ranks()
@@ -50,13 +60,11 @@ def verify_base(base: RuleBase, model: str | None = None, top: int | None = None
         )
     top = max(earlier["top"], top or int(ranks.max(initial=0)))
     chosen = (earlier["top"] < ranks) & (ranks <= top)
-    rules = [rule for rule, wanted in zip(base, chosen, strict=True) if wanted]
-    scores = np.full(len(base), np.nan)
-    scores[chosen] = entailment_scores(rules, fillers_of(base), model)
+    scores = entailments(base, chosen, model)
     before = base.rules["confidence"].to_numpy()
-    after = np.where(chosen, RuleGroups(base).revised(scores), before) if rules else before
+    after = np.where(chosen, RuleGroups(base).revised(scores), before) if chosen.any() else before
     log.info(
-        f"Verified {len(rules):,} rules: {(after > before).sum():,} rose and "
+        f"Verified {chosen.sum():,} rules: {(after > before).sum():,} rose and "
         f"{(after < before).sum():,} fell."
     )
     column = base.rules.schema.get_field_index("confidence")
@@ -72,12 +80,9 @@ def verify_sentences(
 ) -> list[float]:
     """The graph's confidence in each pair of sentences, combined with the model's opinion."""
     scores = entailment_probabilities([*pairs, *(pair[::-1] for pair in pairs)], model)
-    return [
-        _probability(_log_odds(forward) + REVERSE_WEIGHT * backward + GRAPH_WEIGHT * confidence)
-        for forward, backward, confidence in zip(
-            scores, scores[len(pairs) :], confidences, strict=False
-        )
-    ]
+    forward, backward = np.reshape(scores, (2, len(pairs)))
+    odds = logit(forward) + REVERSE_WEIGHT * backward + GRAPH_WEIGHT * np.asarray(confidences)
+    return sigmoid(odds).round(8).tolist()
 
 
 def verify_check(
@@ -100,12 +105,3 @@ def verify_check(
     sentences = verbalise_rule(Rule(*rule), fillers)
     (confidence,) = verify_sentences([sentences], [0.0], model)
     return {"confidence": confidence, "chain": [], "source": "nli", "sentences": list(sentences)}
-
-
-def _log_odds(probability: float) -> float:
-    bounded = min(max(probability, 1e-4), 1 - 1e-4)
-    return math.log(bounded / (1 - bounded))
-
-
-def _probability(log_odds: float) -> float:
-    return round(1 / (1 + math.exp(-log_odds)), 8)

@@ -64,6 +64,10 @@ class SentenceGraph:
     def is_name(self, token: int) -> bool:
         return self.tags[token].startswith("NNP")
 
+    def is_adjective_of_name(self, token: int) -> bool:
+        """As in "the Russian attack". A sentence's first word has its capital anyway."""
+        return self.deps[token] == "amod" and token > 0 and self.words[token].istitle()
+
     def arguments(self, head: int, relation: str) -> list[int]:
         return [token for each, token in self.edges.get(head, ()) if each == relation]
 

@@ -69,8 +69,8 @@ def _extend(
 
 
 def can_fill(graph: SentenceGraph, token: int) -> bool:
-    """A noun, or an adjective of a name, as in "the Russian attack"."""
-    named = graph.deps[token] == "amod" and token > 0 and graph.words[token].istitle()
+    """A noun, or an adjective of a name."""
+    named = graph.is_adjective_of_name(token)
     return (graph.pos[token] == NOUN or named) and token not in graph.contents
 
 

@@ -18,7 +18,6 @@ _INTRANSITIVE = 0.45
 
 
 class Nominal(NamedTuple):
-    verb: str
     share: float
     edges: list[tuple[str, int]]
     written: dict[int, str]
@@ -47,7 +46,7 @@ def read_as_verb(graph: SentenceGraph, noun: int, verb: str, share: float) -> No
         for relation, token, surface in _verbal_edges(graph, noun, verb):
             edges.append((relation, token))
             written.setdefault(token, surface)
-    return Nominal(verb, share, edges, written)
+    return Nominal(share, edges, written)
 
 
 def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[str, int, str]]:
@@ -101,7 +100,7 @@ def _reciprocal_edges(parties: list[int], intransitive: bool) -> Iterator[tuple[
 
 def _is_agent(graph: SentenceGraph, token: int) -> bool:
     lemma = graph.lemmas[token]
-    named = graph.deps[token] == "amod" and token > 0 and graph.words[token].istitle()
+    named = graph.is_adjective_of_name(token)
     return named or lemma in lexicon.noun_class("person") or lemma in lexicon.noun_class("org")
 
 

@@ -16,7 +16,7 @@ from loaders.calibrated.model import load_calibration
 from loaders.calibrated.sparse import cells, membership, strongest
 from loaders.calibrated.universe import Universe
 from loaders.counting import Counts
-from loaders.kernel import Scored
+from loaders.kernel import Scored, concatenate
 from loaders.similarity import Request
 from loaders.statistics import best_in_groups, ranks_in_groups
 
@@ -155,10 +155,6 @@ def calibrated(request: Request) -> RuleBase:
     if not request.counts.unary.templates:
         return RuleBase.from_rules(request.name, request.method, [], request.parameters)
     return Learner(request.counts).base(request)
-
-
-def concatenate(parts: list[Scored]) -> Scored:
-    return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _chunks(label: str, hypotheses: np.ndarray) -> Iterator[np.ndarray]:

@@ -23,6 +23,7 @@ from loaders.kernel import Scored
 from loaders.shipped import starter
 from loaders.shipped.chains import CHAIN_MODEL, chain_evidence, unbacked
 from loaders.shipped.labelled import LABELS, SHARES, Labelled, read_labels, shares
+from loaders.verification import entailments
 
 CORPORA = ("news", "cyber", "biomed")
 
@@ -56,9 +57,9 @@ def fit_verified(base: RuleBase, labels: list[Labelled]) -> None:
     found = {at: by_rule[rule[:3]] for at, rule in enumerate(base) if rule[:3] in by_rule}
     groups, labelled = RuleGroups(base), np.array(list(found))
     usual = groups.by_worth()[: starter.ASKED]
-    without = starter.entailments(base, usual)
+    without = entailments(base, usual)
     pooled = labelled[groups.answered(without)[labelled] & np.isnan(without[labelled])]
-    own = groups.evidence(starter.entailments(base, np.union1d(usual, labelled)))
+    own = groups.evidence(entailments(base, np.union1d(usual, labelled)))
     others = groups.evidence(without)
     columns = {name: np.append(own[name][labelled], others[name][pooled]) for name in own}
     targets = shares([found[at] for at in (*labelled, *pooled)])
@@ -70,7 +71,7 @@ def fit_chains(base: RuleBase) -> None:
     ends = unbacked(base)
     found = {at: by_rule[rule[:3]] for at, rule in enumerate(ends) if rule[:3] in by_rule}
     groups = RuleGroups(ends)
-    answers = starter.entailments(ends, groups.by_worth()[: starter.CHAINS_ASKED])
+    answers = entailments(ends, groups.by_worth()[: starter.CHAINS_ASKED])
     columns = {
         name: own[list(found)] for name, own in chain_evidence(ends, groups, answers).items()
     }

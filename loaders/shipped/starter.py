@@ -6,7 +6,6 @@ and cut to size.
 
 import sys
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +23,7 @@ from loaders.nli import DEFAULT_MODEL
 from loaders.shipped.chains import backing, best_products, confidences_of, unbacked
 from loaders.similarity import Request
 from loaders.statistics import best_in_groups
-from loaders.verification import VERIFIED, entailment_scores, fillers_of
+from loaders.verification import VERIFIED, entailments
 
 RULES = 600_000
 ASKED, CHAINS_ASKED = 250_000, 40_000
@@ -39,14 +38,6 @@ def learned(corpus: str) -> RuleBase:
         request = Request(STARTER, "calibrated", counts, Settings.top)
         base = Learner(counts, *general_templates()).base(request)
     return replace(base, rules=base.rules.filter(confidences_of(base) >= LEAST_VERIFIED))
-
-
-def entailments(base: RuleBase, chosen: np.ndarray) -> np.ndarray:
-    """The NLI model's answer for the chosen rules, and NaN for the rest."""
-    asked = np.isin(np.arange(len(base)), chosen)
-    scores = np.full(len(base), np.nan)
-    scores[asked] = entailment_scores(compress(base, asked), fillers_of(base))
-    return scores
 
 
 def verified(base: RuleBase) -> RuleBase:
