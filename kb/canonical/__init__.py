@@ -7,7 +7,7 @@ from kb.text.sentence import Sentence
 
 __all__ = ["CANONICAL_VERSION", "SentenceGraph", "canonical_graph"]
 
-CANONICAL_VERSION = 2
+CANONICAL_VERSION = 3
 """Raise this with any change to the graph or its paths: counts kept with corpora are rebuilt."""
 
 

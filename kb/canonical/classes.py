@@ -23,7 +23,8 @@ COMPANY_ENDINGS = words("inc inc. corp corp. co co. ltd ltd. plc llc ag sa nv gm
 OBJECT_CONTROL = words(
     "urge ask tell order force allow enable permit encourage persuade convince help lead cause "
     "require compel invite instruct push pressure prompt advise authorize direct expect want get "
-    "hire send inspire warn challenge empower oblige forbid see leave pay recruit train trick"
+    "hire send inspire warn challenge empower oblige forbid see leave pay recruit train trick "
+    "press implore beg petition remind entice tempt lure coerce motivate teach appoint choose"
 )
 # "signed an agreement to buy": the signer buys.
 HOLDING_VERBS = words(
@@ -32,6 +33,11 @@ HOLDING_VERBS = words(
     "raise renew continue exercise consider be face deny plead admit express declare call_off "
     "scrap suspend commence increase amend revise finalize negotiate conclude discuss confirm "
     "release issue publish post use develop create deploy send provide offer roll_out push"
+)
+# "withdrew its offer": the offer is the subject's own.
+OWNING_VERBS = words(
+    "announce declare express state signal confirm reiterate renew withdraw drop abandon end "
+    "terminate raise increase extend revise amend sweeten launch begin make submit unveil"
 )
 # "made an arrest": the maker arrests.
 LIGHT_VERBS = words(

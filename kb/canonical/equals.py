@@ -28,7 +28,7 @@ def share_among_nouns(graph: SentenceGraph) -> None:
                 graph.aliases[token] = head
     for token in graph.by_dep["pobj"]:
         word, head = preposition_of(graph, graph.heads[token])
-        if word in ("such_as", "including") and (head := _listed(graph, head, token)) >= 0:
+        if gives_examples(graph, graph.heads[token]) and (head := _listed(graph, head, token)) >= 0:
             equals[head].append(token)
         elif (word == "of" and _is_transparent(graph, head, token)) or _is_holding(
             graph, head, word, token
@@ -41,6 +41,13 @@ def share_among_nouns(graph: SentenceGraph) -> None:
         for relation, token in edges:  # New edges are visited too, which follows chains.
             for other in equals.get(token, ()):
                 graph.link(head, relation, other)
+
+
+def gives_examples(graph: SentenceGraph, preposition: int) -> bool:
+    """Rivals such as Oxlane, or like Oxlane; but not "a rival like Oxlane"."""
+    word, head = preposition_of(graph, preposition)
+    plural = graph.tags[head] == "NNS" and head < preposition
+    return word in ("such_as", "including") or (word == "like" and plural)
 
 
 def is_excluded(graph: SentenceGraph, noun: int) -> bool:

@@ -61,6 +61,12 @@ class SentenceGraph:
         """The word in lower case, or nothing beyond the sentence's ends."""
         return self.words[token].lower() if 0 <= token < len(self.words) else ""
 
+    def is_glued(self, token: int) -> bool:
+        """Whether a token has no space on either side, as a hyphen has and a dash has not."""
+        starts, ends = self.sentence.starts, self.sentence.ends
+        inside = 0 < token < len(starts) - 1
+        return inside and ends[token - 1] == starts[token] and ends[token] == starts[token + 1]
+
     def is_name(self, token: int) -> bool:
         return self.tags[token].startswith("NNP")
 

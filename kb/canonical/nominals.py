@@ -7,7 +7,7 @@ from kb import lexicon
 from kb.canonical import classes
 from kb.canonical.graph import SentenceGraph
 from kb.canonical.relations import preposition_of
-from kb.canonical.sharing import surface_subjects
+from kb.canonical.relatives import surface_subjects
 from kb.canonical.times import is_time
 from kb.templates import tree
 from kb.templates.tree import OBJECT, SUBJECT, VERB
@@ -50,7 +50,7 @@ def read_as_verb(graph: SentenceGraph, noun: int, verb: str, share: float) -> No
 
 
 def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[str, int, str]]:
-    own = graph.edges.get(noun, [])
+    own = [*graph.edges.get(noun, []), *_misplaced_agents(graph, noun)]
     relations = {relation for relation, _ in own}
     intransitive = is_intransitive(verb)
     doers, undergoers, support = _supported_arguments(graph, noun)
@@ -61,7 +61,7 @@ def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[
     roles = {
         "by": SUBJECT,
         "between": SUBJECT,
-        "of": SUBJECT if intransitive else OBJECT,
+        "of": SUBJECT if intransitive and not doers and "by" not in relations else OBJECT,
         tree.POSSESSOR: OBJECT if owner_undergoes else SUBJECT,
         **dict.fromkeys(object_after, OBJECT),
     }
@@ -88,6 +88,14 @@ def _verbal_edges(graph: SentenceGraph, noun: int, verb: str) -> Iterator[tuple[
     for relation, token in graph.edges.get(support, []) if doers or undergoers else ():
         if relation not in tree.CORE and token != noun:
             yield (OBJECT if relation in object_after else relation), token, relation
+
+
+def _misplaced_agents(graph: SentenceGraph, noun: int) -> Iterator[tuple[str, int]]:
+    """In "the inhibition of the enzyme by velorin" the parser hangs "by" on the enzyme."""
+    edges = graph.edges.get(noun, [])
+    for relation, token in edges if "by" not in dict(edges) else ():
+        if relation in ("of", "on", "against") and not lexicon.verbs_of(graph.lemmas[token]):
+            yield from (("by", agent) for agent in graph.arguments(token, "by"))
 
 
 def _reciprocal_edges(parties: list[int], intransitive: bool) -> Iterator[tuple[str, int, str]]:

@@ -18,11 +18,14 @@ _RELATIONS = {
     "amod": tree.MODIFIER,
     "advmod": tree.MANNER,
 }
+_STRANDED_IN_PASSIVES = grammar.words("about against at for in into of on to upon with")
 
 
 def add_direct_relations(graph: SentenceGraph) -> None:
     heads, by_dep = graph.heads, graph.by_dep
     graph.passive.update(heads[token] for token in by_dep["nsubjpass"] + by_dep["auxpass"])
+    with_agent = (heads[token] for token in by_dep["agent"])
+    graph.passive.update(verb for verb in with_agent if _is_bare_participle(graph, verb))
     for dep, relation in _RELATIONS.items():
         for token in by_dep[dep]:
             if heads[token] != token:
@@ -44,6 +47,11 @@ def add_direct_relations(graph: SentenceGraph) -> None:
             graph.link(heads[token], "to", token)
     for verb in graph.passive:
         _move_recipient(graph, verb)
+        _move_to_stranded_preposition(graph, verb)
+
+
+def _is_bare_participle(graph: SentenceGraph, verb: int) -> bool:
+    return graph.tags[verb] == "VBN" and graph.child(verb, ("nsubj", "aux", "dobj")) is None
 
 
 def is_infinitive(graph: SentenceGraph, verb: int) -> bool:
@@ -88,3 +96,21 @@ def _move_recipient(graph: SentenceGraph, verb: int) -> None:
         if graph.lemmas[verb] in grammar.DATIVE_VERBS:
             graph.edges[verb].remove((tree.OBJECT, subject))
             graph.link(verb, "to", subject)
+
+
+def stranded_preposition(graph: SentenceGraph, verb: int) -> int | None:
+    """A preposition whose noun stands elsewhere: "the firm that it invested in"."""
+    bare = (t for t in graph.children[verb] if graph.deps[t] == "prep" and not graph.children[t])
+    return next((t for t in bare if t > verb and graph.lower(t) in grammar.PREPOSITIONS), None)
+
+
+def _move_to_stranded_preposition(graph: SentenceGraph, verb: int) -> None:
+    """The convoy was fired upon: someone fired upon the convoy."""
+    subject = graph.child(verb, ("nsubjpass",))
+    if subject is not None and stranded_preposition(graph, verb) == verb + 1:
+        if (
+            graph.lower(verb + 1) in _STRANDED_IN_PASSIVES
+            and (tree.OBJECT, subject) in graph.edges[verb]
+        ):
+            graph.edges[verb].remove((tree.OBJECT, subject))
+            graph.link(verb, graph.lower(verb + 1), subject)

@@ -5,71 +5,24 @@ from kb.canonical import classes
 from kb.canonical.equals import share_among_nouns
 from kb.canonical.graph import SentenceGraph
 from kb.canonical.relations import is_infinitive, preposition_of
+from kb.canonical.relatives import (
+    SUBJECTS,
+    fill_clauses_from_copula,
+    fill_reduced_clauses,
+    fill_relative_clauses,
+    give_subject,
+    surface_subjects,
+)
 from kb.canonical.times import is_time
+from kb.grammar import words
 from kb.templates import tree
 from kb.templates.tree import ADJECTIVE, NOUN, OBJECT, SUBJECT, VERB
 
-_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
-_RELATIVE_PRONOUNS = ("who", "whom", "which", "that", "whose")
-_RELATIVE_ADVERBS = {"where": "in", "when": tree.TIME}
-
-
-def surface_subjects(graph: SentenceGraph, verb: int) -> list[int]:
-    return graph.arguments(verb, OBJECT if verb in graph.passive else SUBJECT)
-
-
-def _give_subject(graph: SentenceGraph, verb: int, subjects: list[int]) -> None:
-    if graph.tags[verb] == "VBN" and graph.child(verb, ("aux", "dobj")) is None:
-        perfect = graph.deps[verb] == "conj" and graph.heads[verb] not in graph.passive
-        if not perfect or graph.child(verb, ("agent",)) is not None:
-            graph.passive.add(verb)
-    for subject in subjects:
-        graph.link(verb, OBJECT if verb in graph.passive else SUBJECT, subject)
-
-
-def fill_relative_clauses(graph: SentenceGraph) -> None:
-    """The officer who arrested him, the factory that Brennik acquired, the man they hired."""
-    for verb in graph.by_dep["relcl"]:
-        if is_infinitive(graph, verb):
-            continue
-        noun, filled = graph.heads[verb], False
-        for head in [verb, *graph.children[verb]]:
-            edges = graph.edges.get(head, [])
-            for at, (relation, token) in enumerate(edges):
-                word = graph.lemmas[token]
-                if noun < token < verb and word in _RELATIVE_PRONOUNS:
-                    edges[at], filled = (relation, noun), True
-                elif head == verb and word in _RELATIVE_ADVERBS:
-                    edges[at], filled = (_RELATIVE_ADVERBS[word], noun), True
-        if not filled:
-            _fill_gap(graph, verb, noun)
-
-
-def _fill_gap(graph: SentenceGraph, verb: int, noun: int) -> None:
-    if graph.child(verb, _SUBJECTS) is None:
-        _give_subject(graph, verb, [noun])
-        return
-    if (inner := graph.child(verb, ("xcomp",))) is not None:
-        verb = inner
-    stranded = [
-        t for t in graph.children[verb] if graph.deps[t] == "prep" and not graph.children[t]
-    ]
-    if is_time(graph, noun):
-        graph.link(verb, tree.TIME, noun)
-    elif stranded:
-        graph.link(verb, graph.lower(stranded[0]), noun)
-    elif not graph.arguments(verb, OBJECT) and graph.lemmas[noun] not in ("way", "reason"):
-        graph.link(verb, OBJECT, noun)
-
-
-def fill_reduced_clauses(graph: SentenceGraph) -> None:
-    """The woman arrested on Sunday, the tenants suing the owner."""
-    for verb in graph.by_dep["acl"]:
-        if graph.tags[verb] in ("VBN", "VBG", "VBD") and graph.child(verb, _SUBJECTS) is None:
-            if graph.tags[verb] == "VBD" and graph.child(verb, ("dobj",)) is None:
-                graph.passive.add(verb)
-            if not is_infinitive(graph, verb):
-                _give_subject(graph, verb, [graph.heads[verb]])
+# "The dam is hard to build": the dam is built.
+_TOUGH = words("hard difficult easy tough impossible expensive costly cheap tricky simple")
+_RANKS = words("first second third last latest only youngest oldest")
+# "filmed the lorry hitting a wall": the lorry hits it.
+_PERCEIVING = words("see watch film hear catch spot find show observe notice record photograph")
 
 
 def read_modifiers_as_predicates(graph: SentenceGraph) -> None:
@@ -120,8 +73,29 @@ def share_subjects_downwards(graph: SentenceGraph) -> None:
     open_heads = [token for dep in _CONTROLLERS for token in by_dep[dep]]
     open_heads = [token for token in open_heads if graph.pos[token] in (VERB, ADJECTIVE)]
     for token in sorted(open_heads, key=lambda token: sum(1 for _ in graph.ancestors(token))):
-        if graph.child(token, _SUBJECTS) is None and not surface_subjects(graph, token):
-            _give_subject(graph, token, _CONTROLLERS[graph.deps[token]](graph, token))
+        if undergoers := _tough_objects(graph, token):
+            for noun in undergoers:
+                graph.link(token, OBJECT, noun)
+        elif graph.child(token, SUBJECTS) is None and not surface_subjects(graph, token):
+            give_subject(graph, token, _CONTROLLERS[graph.deps[token]](graph, token))
+
+
+def _tough_objects(graph: SentenceGraph, verb: int) -> list[int]:
+    """The turbine is hard to repair, and the dam took years to build: both are objects."""
+    if not is_infinitive(graph, verb) or graph.child(verb, ("dobj", "ccomp", "auxpass")):
+        return []
+    head = graph.heads[verb]
+    adjective = graph.child(head, ("acomp",)) or head
+    lasted = graph.lemmas[head] == "take" and any(
+        is_time(graph, each) for each in graph.arguments(head, OBJECT)
+    )
+    if lasted and lexicon.intransitive_share(graph.lemmas[verb]) < 0.6:
+        subjects = graph.arguments(head, SUBJECT)
+    elif graph.lemmas[adjective] in _TOUGH:
+        subjects = graph.arguments(graph.heads[adjective], SUBJECT)
+    else:
+        return []
+    return [each for each in subjects if graph.lower(each) != "it"]
 
 
 def subject_of_conjunct(graph: SentenceGraph, verb: int) -> list[int]:
@@ -164,6 +138,8 @@ def controller_of_complement(graph: SentenceGraph, verb: int) -> list[int]:
 
 def _object_controls(graph: SentenceGraph, verb: int, noun: int) -> bool:
     """Not in "paid $5m to buy Telda", nor in "sent a letter, offering to buy it"."""
+    if graph.tags[verb] == "VBG" and graph.lemmas[graph.heads[verb]] in _PERCEIVING:
+        return noun < verb and graph.lower(verb - 1) != ","
     if graph.deps[verb] == "advcl" and not is_infinitive(graph, verb):
         return False
     is_sum = graph.tags[noun] == "CD" or graph.lemmas[noun] in classes.CURRENCIES
@@ -186,15 +162,18 @@ def controller_through_noun(graph: SentenceGraph, verb: int) -> list[int]:
     if not is_infinitive(graph, verb):
         return []
     noun = graph.heads[verb]
+    if graph.deps[noun] == "attr" and graph.lemmas[graph.heads[noun]] in ("be", "become"):
+        if any(graph.lower(each) in _RANKS for each in (noun, *graph.children[noun])):
+            return graph.arguments(graph.heads[noun], SUBJECT)
     return [noun] if graph.lemmas[noun] in lexicon.noun_class("person") else holders(graph, noun)
 
 
 def holders(graph: SentenceGraph, noun: int) -> list[int]:
-    """Whose plan, offer or charge it is."""
+    """Whose plan, offer or charge it is. In "Norvik withdrew its offer" it is Norvik's."""
     for _ in range(3):
         for relation in (tree.POSSESSOR, "by", "from"):
             if owners := graph.arguments(noun, relation):
-                return owners
+                return _own_subjects(graph, noun, owners[0]) or owners
         dep, governor = graph.deps[noun], graph.heads[noun]
         if dep == "pobj":
             governor = preposition_of(graph, governor)[1]
@@ -206,6 +185,12 @@ def holders(graph: SentenceGraph, noun: int) -> list[int]:
             break
         noun = governor
     return []
+
+
+def _own_subjects(graph: SentenceGraph, noun: int, owner: int) -> list[int]:
+    verb = graph.heads[noun]
+    reflexive = graph.tags[owner] == "PRP$" and graph.lemmas[verb] in classes.OWNING_VERBS
+    return graph.arguments(verb, SUBJECT) if reflexive and graph.deps[noun] == "dobj" else []
 
 
 _CONTROLLERS = {
@@ -249,6 +234,7 @@ def share_arguments_across_verbs(graph: SentenceGraph) -> None:
 CONSTRUCTIONS = (
     fill_relative_clauses,
     fill_reduced_clauses,
+    fill_clauses_from_copula,
     read_modifiers_as_predicates,
     read_following_as_verb,
     read_hyphenated_agents,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kb.canonical import SentenceGraph, classes
 from kb.canonical.relations import is_infinitive, preposition_of
+from kb.canonical.times import is_time
 from kb.grammar import words
 from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
@@ -37,6 +38,7 @@ _HEDGING = words(
     "likely allegation suspicion proposal intent intention agreement offer bid option chance risk "
     "threat"
 )
+_PROVING = words("show find know prove demonstrate observe")
 _NEGATING_PREPOSITIONS = words("without instead_of")
 
 
@@ -54,7 +56,7 @@ class Factuality(NamedTuple):
 
 def factuality(graph: SentenceGraph, predicate: int) -> Factuality:
     """A negation outweighs the doubt inside it: a cancelled plan is negated, and not uncertain."""
-    cues = list(_cues(graph, predicate))
+    cues = list(dict.fromkeys(_cues(graph, predicate)))
     negations = [cue for cue in cues if cue.kind == NEGATED]
     doubts = [cue for cue in cues if cue.kind == UNCERTAIN]
     if len(negations) % 2:
@@ -83,7 +85,7 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
     for child in children:
         word, dep = graph.lower(child), graph.deps[child]
         if word in _NEGATIVE_WORDS and dep in ("neg", "det", "advmod", "preconj"):
-            if graph.lower(child + 1) not in ("only", "just", "merely"):
+            if graph.lower(child + 1) not in ("only", "just", "merely") and not _late(graph, token):
                 yield Cue(NEGATED, child, child)
         elif dep in ("amod", "advmod") and word in _NEGATING_MODIFIERS:
             yield Cue(NEGATED, child, child)
@@ -98,7 +100,8 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
         ):
             yield Cue(UNCERTAIN, child, child)
     if graph.pos[token] == VERB:
-        for noun in graph.arguments(token, SUBJECT) + graph.arguments(token, OBJECT):
+        written = [t for t in children if graph.deps[t] in ("nsubj", "nsubjpass", "dobj")]
+        for noun in graph.arguments(token, SUBJECT) + graph.arguments(token, OBJECT) + written:
             negative = [
                 t for t in (noun, *graph.children[noun]) if graph.lower(t) in _NEGATIVE_WORDS
             ]
@@ -110,6 +113,15 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
         yield Cue(UNCERTAIN, *[last if graph.words[last] == "?" else last - 1] * 2)
 
 
+def _late(graph: SentenceGraph, verb: int) -> bool:
+    """They were not freed until May: in the past tense, that says they were freed."""
+    own = graph.children[verb]
+    later = [t for t in own if t > verb]
+    later += [t for each in later for t in graph.children[each] if graph.deps[t] == "mark"]
+    past = any(graph.lower(token) in ("was", "were", "did") for token in own)
+    return past and any(graph.lower(token) == "until" for token in later)
+
+
 def _inherited(graph: SentenceGraph, verb: int) -> list[int]:
     """In "may buy or sell" and "did not buy or sell", the second verb has the first one's words."""
     if graph.child(verb, ("nsubj", "nsubjpass", "aux", "auxpass")) is not None:
@@ -118,6 +130,15 @@ def _inherited(graph: SentenceGraph, verb: int) -> list[int]:
     contrast = any(graph.lower(token) == "but" for token in graph.children[first])
     shared = ("aux", "mark") if contrast or graph.tags[verb] == "VBD" else ("aux", "mark", "neg")
     return [token for token in graph.children[first] if graph.deps[token] in shared]
+
+
+def _is_established(graph: SentenceGraph, governor: int) -> bool:
+    """It was shown to work, she was the first woman to win, it took years to build."""
+    lemma = graph.lemmas[governor]
+    if lemma == "take":
+        return any(is_time(graph, each) for each in graph.arguments(governor, OBJECT))
+    ranked = any(graph.lower(t) in ("first", "last") for t in (governor, *graph.children[governor]))
+    return (lemma in _PROVING and governor in graph.passive) or (ranked and lemma not in _HEDGING)
 
 
 def _governor(graph: SentenceGraph, token: int) -> tuple[int | None, Cue | None]:
@@ -140,6 +161,8 @@ def _governor(graph: SentenceGraph, token: int) -> tuple[int | None, Cue | None]
         if dep == "ROOT" or (graph.child(token, ("nsubj",)) is not None and dep != "ccomp"):
             return None, Cue(UNCERTAIN, marker, marker)
         end = marker if marker == head + 1 else head
+    elif dep == "attr" and graph.child(head, ("expl",)) is not None:
+        return head, None
     elif dep not in ("xcomp", "ccomp", "acomp", "dobj", "nsubjpass") and not (
         dep == "acl" and graph.child(token, ("mark",)) is not None
     ):
@@ -151,9 +174,11 @@ def _governor(graph: SentenceGraph, token: int) -> tuple[int | None, Cue | None]
         return None, None
     if lemma in _NEGATING and (graph.pos[token] == VERB or is_object):
         return head, Cue(NEGATED, head, end)
-    if lemma in _IMPLICATIVE and dep not in ("pobj", "pcomp", "advcl"):
+    if lemma in _IMPLICATIVE and (dep not in ("pobj", "pcomp", "advcl") or lemma == "go_on"):
         return head, None
-    if lemma in _HEDGING or (infinitive and graph.lemmas[head] not in ("first", "last")):
+    if infinitive and _is_established(graph, head):
+        return head, None
+    if lemma in _HEDGING or infinitive:
         return (None if dep == "advcl" else head), Cue(UNCERTAIN, head, end)
     if is_object and lemma in classes.LIGHT_VERBS | classes.HOLDING_VERBS:
         return head, None

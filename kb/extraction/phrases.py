@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from kb.canonical import SentenceGraph
+from kb.canonical.equals import gives_examples
 from kb.canonical.relations import preposition_of
 from kb.canonical.times import is_time
 
@@ -99,7 +100,7 @@ def _belongs(graph: SentenceGraph, preposition: int, others: Collection[int]) ->
     """Whether a preposition's phrase describes the noun, rather than the event or other fillers."""
     noun = graph.child(preposition, ("pobj",))
     word = preposition_of(graph, preposition)[0]
-    if noun is None or word in ("such_as", "including"):
+    if noun is None or gives_examples(graph, preposition):
         return False
     content = graph.contents.get(noun, noun)
     if noun in others or content in others:

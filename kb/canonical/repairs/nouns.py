@@ -1,17 +1,17 @@
-"""Mistakes that the parser often makes, put right before relations are read off the parse."""
+"""Mistakes in noun phrases: a wrong tag, a name cut in two, a phrase hung on the wrong word."""
 
 from kb import grammar, lexicon
 from kb.canonical import classes
-from kb.canonical.equals import is_excluded
 from kb.canonical.graph import SentenceGraph
 from kb.canonical.times import is_date_phrase, is_time
-from kb.templates.tree import ADJECTIVE, NOUN, VERB
+from kb.templates.tree import NOUN, VERB
 
 NOMINAL_DEPS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "appos")
-_COMPLEMENTS = ("dobj", "ccomp", "xcomp", "attr", "acomp", "oprd", "dative", "aux", "auxpass")
 _PERCENT = ("pct", "percent", "%", "cent")
 _AND = ("and", "&")
-_NEEDS_OBJECT = 0.15
+_SUBJECTS = ("nsubj", "nsubjpass")
+_DATELINE_ENDS = ("-", "--", "–", "—", ")")
+_LONGEST_DATELINE = 10
 
 
 def treat_arguments_as_nouns(graph: SentenceGraph) -> None:
@@ -22,18 +22,6 @@ def treat_arguments_as_nouns(graph: SentenceGraph) -> None:
                 graph.retag(token, "NN")
             elif graph.pos[token] != VERB:
                 graph.pos[token] = NOUN
-
-
-def read_noun_with_auxiliary_as_verb(graph: SentenceGraph) -> None:
-    """Will the minister resign? The parser sees a kind of "resign", and not its subject."""
-    for token in graph.by_dep["aux"]:
-        verb = graph.heads[token]
-        if graph.pos[verb] == NOUN and lexicon.known_lemma(graph.lower(verb), VERB):
-            graph.retag(verb, "VBG" if graph.lower(verb).endswith("ing") else "VB")
-            if token < verb - 1 and graph.deps[verb - 1] == "compound":
-                for child in [each for each in graph.children[verb] if token < each < verb - 1]:
-                    graph.attach(child, graph.deps[child], verb - 1)
-                graph.attach(verb - 1, "nsubj", verb)
 
 
 def rejoin_name_taken_for_adverb(graph: SentenceGraph) -> None:
@@ -69,10 +57,13 @@ def restore_dropped_hyphen(graph: SentenceGraph) -> None:
 
 
 def rejoin_company_names(graph: SentenceGraph) -> None:
-    """Brask and Co, and "Telda Pulp and Paper Corp said it grew": each is one company."""
+    """Fallon & Reeve, Brask and Co, "Telda Pulp and Paper Corp said it grew": each is one firm."""
     for last in sorted(graph.by_dep["conj"]):
         first = graph.heads[last]
-        if graph.lower(last) not in classes.COMPANY_ENDINGS or not graph.is_name(first):
+        ampersand = graph.lower(first + 1) == "&" and graph.is_name(last) and last == first + 2
+        if not (ampersand or graph.lower(last) in classes.COMPANY_ENDINGS):
+            continue
+        if not graph.is_name(first):
             continue
         if graph.lower(first) in classes.COMPANY_ENDINGS or graph.lower(first + 1) not in _AND:
             continue
@@ -107,23 +98,6 @@ def attach_name_to_its_description(graph: SentenceGraph) -> None:
                 graph.attach(name, "appos", noun)
 
 
-def treat_heads_of_objects_as_verbs(graph: SentenceGraph) -> None:
-    """Farmers sue seed company: what has an object is a verb, whatever its tag."""
-    for token in graph.by_dep["dobj"] + graph.by_dep["auxpass"]:
-        head = graph.heads[token]
-        if graph.pos[head] != VERB and lexicon.known_lemma(graph.lower(head), VERB):
-            graph.retag(head, "VBN" if lexicon.is_participle(graph.lower(head)) else "VBZ")
-
-
-def read_participles_as_verbs(graph: SentenceGraph) -> None:
-    """Two were injured, and the wounded man died: tagged as adjectives, these are passives."""
-    for token in graph.by_dep["acomp"] + graph.by_dep["amod"]:
-        word = graph.lower(token)
-        if graph.pos[token] == ADJECTIVE and word.endswith("ed"):
-            if lexicon.known_lemma(word, VERB) not in (None, word):
-                graph.retag(token, "VBN")
-
-
 def separate_times_from_objects(graph: SentenceGraph) -> None:
     """The two merged last autumn: "last autumn" is not what they merged."""
     for token in graph.by_dep["dobj"] + graph.by_dep["appos"]:
@@ -155,37 +129,6 @@ def _is_percentage_holding(graph: SentenceGraph, noun: int) -> bool:
     return graph.lemmas[noun] in classes.HOLDINGS and graph.lower(noun - 1) in _PERCENT
 
 
-def restore_dropped_passive_auxiliary(graph: SentenceGraph) -> None:
-    """Mayor arrested in inquiry: a verb that needs an object and has none is passive."""
-    for token in list(graph.by_dep["nsubj"]):
-        verb = graph.heads[token]
-        if graph.tags[verb] not in ("VBD", "VBN") or graph.deps[verb] not in (
-            "ROOT",
-            "ccomp",
-            "conj",
-        ):
-            continue
-        if graph.child(verb, _COMPLEMENTS) is not None or graph.child(verb, ("prt",)) is not None:
-            continue
-        if graph.lower(verb + 1) in ("and", "or"):
-            continue
-        by_agent = graph.child(verb, ("agent",)) is not None
-        needs_object = lexicon.intransitive_share(graph.lemmas[verb]) < _NEEDS_OBJECT
-        if (by_agent or needs_object) and lexicon.is_participle(graph.lower(verb)):
-            if graph.lemmas[verb] not in ("be", "have", "do", "say") and token < verb:
-                graph.attach(token, "nsubjpass")
-
-
-def prefer_the_subject_that_is_meant(graph: SentenceGraph) -> None:
-    """Norvik, not Brask, bought it: the parser takes the nearer name for the subject."""
-    for subject in graph.by_dep["nsubj"] + graph.by_dep["nsubjpass"] if graph.by_dep["neg"] else ():
-        meant = graph.child(graph.heads[subject], ("npadvmod",))
-        if meant is not None and meant < subject and is_excluded(graph, subject):
-            if not is_time(graph, meant):
-                graph.attach(meant, graph.deps[subject])
-                graph.attach(subject, "appos", meant)
-
-
 def read_ago_as_part_of_its_time(graph: SentenceGraph) -> None:
     """Norvik bought Telda two years ago: the years say when."""
     for noun in list(graph.by_dep["npadvmod"]):
@@ -195,62 +138,57 @@ def read_ago_as_part_of_its_time(graph: SentenceGraph) -> None:
             graph.attach(ago, "amod", noun)
 
 
-def read_cleft_as_relative_clause(graph: SentenceGraph) -> None:
-    """It was Norvik that bought Telda: the clause is about Norvik."""
-    for verb in list(graph.by_dep["ccomp"]):
-        noun, subject = graph.child(graph.heads[verb], ("attr",)), graph.child(verb, ("nsubj",))
-        if noun is not None and subject is not None and noun < subject < verb:
-            if graph.tags[subject] in ("WDT", "WP"):
-                graph.attach(verb, "relcl", noun)
+def rejoin_hyphenated_names(graph: SentenceGraph) -> None:
+    """β-Velactone inhibits it: the part before the hyphen is no phrase of its own."""
+    for token in graph.by_dep["npadvmod"] + graph.by_dep["dep"] + graph.by_dep["nsubj"]:
+        noun = token + 2
+        if graph.lower(token + 1) == "-" and graph.is_glued(token + 1) and graph.pos[noun] == NOUN:
+            if graph.heads[token] == graph.heads[noun] and graph.heads[token] != token:
+                graph.attach(token, "compound", noun)
 
 
-def join_particles(graph: SentenceGraph) -> None:
-    """Vostrand snapped up Telda, and took the airport over: snap_up and take_over."""
-    for token in sorted(graph.by_dep["prt"] + graph.by_dep["prep"] + graph.by_dep["advmod"]):
-        verb, particle = graph.heads[token], graph.lemmas[token]
-        if particle not in grammar.PARTICLES or graph.pos[verb] != VERB or token < verb:
+def read_gerund_before_of_as_noun(graph: SentenceGraph) -> None:
+    """Dust causes scarring of the lungs: "scarring" is the object."""
+    for token in list(graph.by_dep["xcomp"]):
+        if graph.tags[token] == "VBG" and graph.lower(token + 1) == "of":
+            if graph.lemmas[token] not in grammar.VERBS_WITH_OF and graph.heads[token] == token - 1:
+                graph.retag(token, "NN")
+                graph.attach(token, "dobj")
+
+
+def detach_dateline(graph: SentenceGraph) -> None:
+    """OSLO (CNB) - Norvik bought Telda: Oslo buys nothing, and Norvik is no name for it."""
+    marks = (t for t, word in enumerate(graph.words[:_LONGEST_DATELINE]) if word in _DATELINE_ENDS)
+    end = next(marks, 0) if len(graph.words[0]) > 3 and graph.words[0].isupper() else 0
+    while end and graph.lower(end + 1) in _DATELINE_ENDS:
+        end += 1
+    if not end or graph.is_glued(end) or not graph.lower(end + 1):
+        return
+    if not graph.words[end + 1][0].isupper() or any(pos == VERB for pos in graph.pos[:end]):
+        return
+    for token in range(end):
+        if graph.deps[token] in _SUBJECTS and graph.heads[token] > end:
+            verb, dep = graph.heads[token], graph.deps[token]
+            names = [t for t in graph.children[token] if t > end and graph.pos[t] == NOUN]
+            if names or any(t > end and graph.deps[t] == dep for t in graph.children[verb]):
+                graph.attach(token, "meta")
+            for name in names[:1]:
+                graph.attach(name, dep, verb)
+
+
+def separate_name_from_new_title(graph: SentenceGraph) -> None:
+    """Norvik appointed Ada Reskov chief executive: she is the object, and that is her post."""
+    for title in graph.by_dep["oprd"] + graph.by_dep["dobj"]:
+        verb = graph.heads[title]
+        if graph.lemmas[verb] not in grammar.NAMING_VERBS or not graph.words[title].islower():
             continue
-        if "_" in graph.lemmas[verb] or graph.lemmas[verb] == "be":
-            continue
-        known = grammar.is_particle_verb(graph.lemmas[verb], particle)
-        noun = graph.child(token, ("pobj",))
-        if noun is not None and particle in grammar.TIME_PREPOSITIONS and is_time(graph, noun):
-            continue
-        if noun is not None and known and is_date_phrase(graph, noun):
-            graph.attach(noun, "npadvmod", verb)
-            noun = None
-        if noun is None:
-            joins = known or graph.deps[token] == "prt"
-        else:
-            has_object = graph.child(verb, ("dobj", "nsubjpass")) is not None
-            joins = known and token == verb + 1 and not has_object
-        if joins:
-            graph.lemmas[verb] += f"_{particle}"
-            graph.attach(token, "prt")
-            for child in list(graph.children[token]):
-                graph.attach(child, "dobj" if child == noun else graph.deps[child], verb)
-
-
-REPAIRS = (
-    read_noun_with_auxiliary_as_verb,
-    rejoin_name_taken_for_adverb,
-    read_unknown_modifiers_as_nouns,
-    restore_dropped_hyphen,
-    rejoin_company_names,
-    attach_name_to_its_description,
-    treat_heads_of_objects_as_verbs,
-    treat_arguments_as_nouns,
-    read_participles_as_verbs,
-    separate_times_from_objects,
-    attach_company_to_stake,
-    prefer_the_subject_that_is_meant,
-    read_ago_as_part_of_its_time,
-    read_cleft_as_relative_clause,
-    join_particles,
-    restore_dropped_passive_auxiliary,
-)
-
-
-def repair(graph: SentenceGraph) -> None:
-    for each in REPAIRS:
-        each(graph)
+        name = verb
+        while name < title and graph.is_name(name + 1) and graph.words[name + 1].istitle():
+            name += 1
+        inside = all(title in graph.ancestors(token) for token in range(verb + 1, name + 1))
+        if name > verb and inside and graph.lemmas[title] in lexicon.noun_class("person"):
+            for token in range(verb + 1, title):
+                if token <= name or graph.heads[token] <= name:
+                    graph.attach(token, "compound", name if token < name else title)
+            graph.attach(name, "dobj", verb)
+            graph.attach(title, "oprd")
