@@ -37,6 +37,18 @@ def simpler_premises(premise: Template, hypothesis: Template) -> Iterator[Templa
         yield bare
 
 
+def without_shared_role(
+    premise: Template, hypothesis: Template
+) -> tuple[Template, Template] | None:
+    """A rule carries over to another role: `bomb X` → `attack X` gives `bomb X in Y` its rule."""
+    shared = set(premise.named_root.edges) & set(hypothesis.named_root.edges)
+    roles = {child.word for r, child in shared if child.pos == VARIABLE and r not in tree.CORE}
+    if len(roles) != 1 or premise.arity != 2:
+        return None
+    rest = set(premise.variables) - roles
+    return premise.project(rest), hypothesis.project(rest)
+
+
 def equivalent(template: Template) -> Template:
     """The template less the words that add nothing, so that it can stand for a hypothesis too."""
     return _rewritten(template, _unwrapped)

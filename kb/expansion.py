@@ -160,11 +160,13 @@ def _simpler_rules(rule: Pair) -> list[Pair]:
     if rule[2]:
         hypothesis = hypothesis.renamed("YX")
     goals = dict.fromkeys([hypothesis, backoff.equivalent(hypothesis)])
-    found = (
-        (each.key, goal.key, each.variables != goal.variables)
+    pairs = [
+        (each, goal)
         for goal in goals
         for each in (premise, *backoff.simpler_premises(premise, goal))
-    )
+    ]
+    pairs += [carried for pair in pairs if (carried := backoff.without_shared_role(*pair))]
+    found = ((each.key, goal.key, each.variables != goal.variables) for each, goal in pairs)
     return [each for each in found if each != rule]
 
 

@@ -279,3 +279,17 @@ def test_a_rejection_covers_the_seeds_other_roles(rules, extract):
     assert extract(seed, text) == []
     rules.accept("X buy for Y", "X acquire for Y")
     assert roles(extract(seed, text)) == [[("buyer", "The bank"), ("price", "$5 million")]]
+
+
+def test_a_date_fills_no_role_through_a_rule_about_things(rules, extract):
+    rules.accept("raid/n on X", "attack X")
+    rules.accept("X's raid/n", "X attack")
+    assert extract("X attack Y", "Monday's raid followed a raid on March 18.") == []
+    assert roles(extract("X attack Y", "A raid on the depot failed.")) == [[("Y", "the depot")]]
+
+
+def test_a_compound_that_names_a_kind_or_a_purpose_is_no_event(rules, extract):
+    rules.accept("X hunt", "X chase")
+    assert extract("X chase", "She sharpened a hunting knife.") == []
+    assert extract("X acquire Y", "Land acquisition is slow.") == []
+    assert roles(extract("X acquire Y", "The Telda acquisition is done.")) == [[("Y", "Telda")]]

@@ -37,7 +37,7 @@ HOLDING_VERBS = words(
 # "withdrew its offer": the offer is the subject's own.
 OWNING_VERBS = words(
     "announce declare express state signal confirm reiterate renew withdraw drop abandon end "
-    "terminate raise increase extend revise amend sweeten launch begin make submit unveil"
+    "terminate raise increase extend revise amend sweeten launch begin make submit unveil repeat"
 )
 # "made an arrest": the maker arrests.
 LIGHT_VERBS = words(

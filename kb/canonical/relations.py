@@ -81,7 +81,7 @@ def _add_preposition(graph: SentenceGraph, token: int) -> None:
     if graph.deps[token] == "pcomp" and graph.pos[token] != VERB:
         return
     if word == "by" and graph.deps[token] == "pobj" and not is_time(graph, token):
-        if graph.deps[preposition] == "agent" or head in graph.passive:
+        if graph.deps[preposition] == "agent" or (head in graph.passive and head < token):
             graph.link(head, tree.SUBJECT, token)
             return
     graph.link(head, word, token)

@@ -20,6 +20,8 @@ from kb.templates.tree import ADJECTIVE, NOUN, OBJECT, SUBJECT, VERB
 
 # "The dam is hard to build": the dam is built.
 _TOUGH = words("hard difficult easy tough impossible expensive costly cheap tricky simple")
+# "an escaped prisoner" has escaped.
+_UNACCUSATIVE = words("escape retire fall depart arrive return collapse expire fail vanish")
 _RANKS = words("first second third last latest only youngest oldest")
 # "filmed the lorry hitting a wall": the lorry hits it.
 _PERCEIVING = words("see watch film hear catch spot find show observe notice record photograph")
@@ -35,7 +37,7 @@ def read_modifiers_as_predicates(graph: SentenceGraph) -> None:
             graph.link(token, SUBJECT, noun)
         elif graph.pos[token] == VERB:
             graph.passive.add(token)
-            graph.link(token, OBJECT, noun)
+            graph.link(token, SUBJECT if graph.lemmas[token] in _UNACCUSATIVE else OBJECT, noun)
     for token in graph.by_dep["compound"]:
         if graph.tags[token] == "NN" and lexicon.verbs_of(graph.lemmas[token]):
             graph.link(token, OBJECT, graph.heads[token])

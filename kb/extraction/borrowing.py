@@ -1,12 +1,17 @@
 """Arguments that no template found, borrowed from the words around an event's predicate.
 
-Each way of borrowing is a function that yields nouns for a slot of the seed. They are tried in
-order, and a role takes the nouns of the first that gives any of the right type.
+Each noun nearby is scored for each empty role, by its route from the predicate and by how it fits.
+The nouns of the role's type then compete, against each other and against leaving the role empty.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+import json
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from functools import cache, lru_cache
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from kb.canonical import SentenceGraph
@@ -14,17 +19,19 @@ from kb.canonical.matching import can_fill
 from kb.canonical.times import is_time
 from kb.extraction.context import Context
 from kb.extraction.patterns import Match, Role
+from kb.extraction.routes import UP, Route, routes
 from kb.grammar import words
 from kb.templates import Seeds, Template, read_template, tree
-from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
+from kb.templates.tree import NOUN, OBJECT, SUBJECT
 
+MODEL_FILE = Path(__file__).parents[1] / "data" / "borrowing_model.json"
 LOCATIVE = words("in at near outside inside across throughout around")
-_PRICED = words("for at of mod worth")
-# "Before his arrest he lived in Oslo" does not say where the arrest was.
-_APART = words("before after since until without despite following")
-_FARTHEST = 2
 _CORE = (SUBJECT, OBJECT)
-_NOUN_ROLES = {"of": OBJECT, "against": OBJECT, "by": SUBJECT, tree.POSSESSOR: SUBJECT}
+# "Before his arrest he lived in Oslo" does not say where the arrest was.
+_APART = {UP + word for word in words("before after since until without despite")}
+_EMPTY_WORDS = words("that which who whom whose what there")
+# A noun with lower odds than these hardly moves the others, so its type is not looked up.
+_LEAST_ODDS = 0.15
 
 
 class Slot(NamedTuple):
@@ -35,87 +42,59 @@ class Slot(NamedTuple):
     key: str
 
     @property
-    def relations(self) -> Collection[str]:
-        if self.relation in _CORE:
-            return (self.relation,)
-        if self.role.types == ("place",) and self.relation in LOCATIVE:
-            return LOCATIVE
-        return _PRICED if self.role.types == ("money",) else (self.relation,)
-
-    @property
-    def is_circumstance(self) -> bool:
-        """A place, time or price is told by its type, so it can be trusted from farther away."""
-        return self.relation == tree.TIME or self.relations in (LOCATIVE, _PRICED)
+    def kind(self) -> str:
+        if self.relation in (*_CORE, tree.TIME):
+            return self.relation
+        return "place" if self.role.types == ("place",) and self.relation in LOCATIVE else "oblique"
 
 
-Way = Callable[[SentenceGraph, Sequence[int], Slot], Iterator[int]]
+class Offer(NamedTuple):
+    """A noun for an empty role, with the evidence for it."""
+
+    slot: Slot
+    token: int
+    route: Route
+    aligned: bool
+    """Whether the matched roles stand where the seed has them, as a converse's do not."""
 
 
-def _dependents(graph: SentenceGraph, heads: Sequence[int], slot: Slot) -> Iterator[int]:
-    for head in heads:
-        for relation, token in graph.edges.get(head, ()):
-            amount = relation != tree.MODIFIER or graph.tags[token] in ("CD", "$")
-            if relation in slot.relations and amount:
-                yield token
+@cache
+def _weights() -> dict[str, float]:
+    return json.loads(MODEL_FILE.read_text("utf-8"))
 
 
-def from_the_predicate(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
-    """Norvik snapped up Telda for $1m: a rule between predicates carries over to other roles."""
-    if slot.relation in _CORE:
-        return (token for relation, token in _as_verb(graph, own[0]) if relation == slot.relation)
-    return _dependents(graph, own, slot)
-
-
-def _as_verb(graph: SentenceGraph, predicate: int) -> list[tuple[str, int]]:
-    """A predicate's edges. "Zenholm's takeover of Abrell" has a subject and an object too."""
-    edges = graph.edges.get(predicate, [])
-    if graph.pos[predicate] == VERB:
-        return edges
-    own = [(_NOUN_ROLES[relation], token) for relation, token in edges if relation in _NOUN_ROLES]
-    return own if OBJECT in dict(own) else []
-
-
-def from_its_object(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
-    """They fixed a flaw in the router: the parser hangs the phrase on the object."""
-    objects = [token for head in own for token in graph.arguments(head, OBJECT)]
-    return _dependents(graph, objects, slot) if slot.relation not in ("of", *_CORE) else iter(())
-
-
-def from_nearby(graph: SentenceGraph, own: Sequence[int], slot: Slot) -> Iterator[int]:
-    """He died in an attack in Kabul: a neighbouring word's place, time or price, nearest first."""
-    if not slot.is_circumstance:
-        return
-    seen, ring = set(own), list(own)
-    for _ in range(_FARTHEST):
-        ring = [token for each in ring for token in _neighbours(graph, each) if token not in seen]
-        seen.update(ring)
-        yield from _dependents(graph, ring, slot)
-
-
-def _neighbours(graph: SentenceGraph, token: int) -> list[int]:
-    """Words of the same clause, and the word that governs it. A conjoined verb has its own."""
-    below = [
-        t for _, t in graph.edges.get(token, ()) if graph.pos[t] == NOUN and not is_time(graph, t)
+def route_evidence(slot: Slot, route: Route, aligned: bool) -> list[str]:
+    """What a route says for a kind of slot, from the whole of it down to single steps."""
+    (stops, steps), kind, relation = route, slot.kind, slot.relation
+    facts = [f"{relation}: {' '.join(steps)}"] if kind == "oblique" and len(steps) < 3 else []
+    if kind == "oblique":
+        steps = tuple("own" if step == relation else step for step in steps)
+    whole = " ".join(f"({stop}) {step}" for stop, step in zip(stops, steps, strict=True))
+    parts = [
+        whole,
+        " ".join(steps),
+        f"{len(steps)} steps",
+        f"starts ({stops[0]}) {steps[0]}",
+        f"ends {' '.join(steps[-2:])}",
+        f"ends {steps[-1]}, {min(len(steps), 3)} steps",
+        f"ends ({stops[-1]}) {steps[-1]}",
+        *(f"passes {step}" for step in steps[:-1]),
+        *(f"passes ({stop})" for stop in stops[1:]),
+        *([] if aligned else [f"converse {' '.join(steps[:2])}", "converse"]),
     ]
-    above = next((each for each in graph.ancestors(token) if graph.pos[each] in (NOUN, VERB)), None)
-    separate = graph.pos[token] == VERB and graph.deps[token] in ("conj", "ccomp", "relcl")
-    separate |= (
-        graph.deps[token] in ("pobj", "pcomp") and graph.lemmas[graph.heads[token]] in _APART
-    )
-    return below if above is None or separate else [*below, above]
+    groups = [kind, "participant" if kind in (*_CORE, "oblique") else "circumstance"]
+    groups += ["narrow"] if slot.role.is_narrow else []
+    return [*facts, *(f"{group}: {part}" for group in groups for part in parts)]
 
 
-WAYS: dict[Way, float] = {
-    from_the_predicate: 1,
-    from_its_object: 0.9,
-    from_nearby: 0.8,
-}
-"""Each way, with the share of the event's confidence that it keeps."""
+@lru_cache(1 << 16)
+def _route_score(slot: Slot, route: Route, aligned: bool) -> float:
+    return sum(_weights().get(name, 0) for name in route_evidence(slot, route, aligned))
 
 
 class Borrower:
     def __init__(
-        self, seeds: Seeds, context: Context, rejected: Collection[tuple[str, str]], floor: float
+        self, seeds: Seeds, context: Context, rejected: Collection[tuple[str, str]]
     ) -> None:
         self._context = context
         self._slots = {
@@ -127,38 +106,73 @@ class Borrower:
             for premise, hypothesis in rejected
             for part in read_template(hypothesis).projections()
         }
-        self._floor = floor
+
+    def candidates(self, graph: SentenceGraph, matches: Sequence[Match]) -> Iterator[Offer]:
+        own = list(dict.fromkeys(token for match in matches for token in match.constants))
+        slots, filled = self._slots[matches[0].role.event], {match.role.name for match in matches}
+        empty = [
+            slot
+            for slot in slots
+            if slot.role.name not in filled
+            and (graph.lemmas[own[0]], slot.key) not in self._rejected
+        ]
+        if not empty:
+            return
+        relations = {slot.role: slot.relation for slot in reversed(slots)}
+        taken = {m.filler: _role_name(relations.get(m.role, "")) for m in matches}
+        found = routes(graph, own, taken)
+        aligned = not any(
+            _is_converse(slots, match.role, found.get(match.filler)) for match in matches
+        )
+        for token, route in found.items():
+            known = token in taken or graph.aliases.get(token) in taken
+            if route.steps and not known and _can_be_borrowed(graph, token):
+                timely = is_time(graph, token)
+                for slot in empty:
+                    apart = slot.kind in ("place", tree.TIME) and not _APART.isdisjoint(route.steps)
+                    if timely == (slot.relation == tree.TIME) and not apart:
+                        yield Offer(slot, token, route, aligned)
+
+    def noun_evidence(self, graph: SentenceGraph, best: Match, offer: Offer) -> dict[str, float]:
+        slot, token = offer.slot, offer.token
+        facts = {
+            "words between": math.log(abs(token - best.constants[0])),
+            "comes first": token < best.constants[0],
+            "pronoun": graph.tags[token].startswith("PRP"),
+            "typed": bool(slot.role.types),
+            **self._context.filler_evidence(graph, slot.role, token),
+        }
+        group = "narrow" if slot.role.is_narrow else slot.kind
+        return {f"{group}: {name}": value for name, value in facts.items()}
 
     def offers(self, graph: SentenceGraph, matches: Sequence[Match]) -> Iterator[Match]:
-        """Possible fillers for the roles that an event lacks, the best of each role first."""
-        best = replace(matches[0], borrowed=True)
-        own = list(dict.fromkeys(token for match in matches for token in match.constants))
-        taken = {match.filler for match in matches}.union(own)
-        filled = {match.role.name for match in matches}
-        kept = self._kept_relations(graph, matches)
-        for slot, (way, share) in product(self._slots[best.role.event], WAYS.items()):
-            confidence = best.confidence * share
-            barred = (graph.lemmas[own[0]], slot.key) in self._rejected
-            if slot.role.name in filled or barred or confidence < self._floor:
-                continue
-            for token in way(graph, own, slot):
-                if slot.relation in _CORE and not (
-                    kept and self._context.fits(graph, slot.role, token)
-                ):
-                    continue
-                timely = is_time(graph, token) == (slot.relation == tree.TIME)
-                if token not in taken and can_fill(graph, token) and timely:
-                    yield replace(best, role=slot.role, filler=token, confidence=confidence)
+        """Possible fillers for the roles that an event lacks. Each has odds for its confidence."""
+        best, weights = matches[0], _weights()
+        for offer in self.candidates(graph, matches):
+            slot = offer.slot
+            score = _route_score(slot, offer.route, offer.aligned)
+            evidence = self.noun_evidence(graph, best, offer)
+            score += sum(weights.get(name, 0) * value for name, value in evidence.items())
+            if (odds := math.exp(score)) > _LEAST_ODDS:
+                yield replace(
+                    best, role=slot.role, filler=offer.token, confidence=odds, borrowed=True
+                )
 
-    def _kept_relations(self, graph: SentenceGraph, matches: Sequence[Match]) -> bool:
-        """Whether the verb has its roles where the seed has them, so may have the rest too."""
-        verb, slots = matches[0].constants[0], self._slots[matches[0].role.event]
-        edges = _as_verb(graph, verb)
-        relations = {(slot.role, slot.relation) for slot in slots}
-        return all(
-            any((match.role, relation) in relations for relation, t in edges if t == match.filler)
-            for match in matches
-        )
+
+def _role_name(relation: str) -> str:
+    return f"seed's {relation if relation in _CORE else 'other role'}"
+
+
+def _is_converse(slots: Iterable[Slot], role: Role, route: Route | None) -> bool:
+    own = {slot.relation for slot in slots if slot.role == role}
+    step = route.steps[-1] if route and route.steps else ""
+    return step in _CORE and step not in own
+
+
+def _can_be_borrowed(graph: SentenceGraph, token: int) -> bool:
+    head = graph.heads[token]
+    inside = graph.deps[token] == "compound" and (graph.is_name(head) or graph.tags[head] == "CD")
+    return can_fill(graph, token) and not inside and graph.lower(token) not in _EMPTY_WORDS
 
 
 def _slots(event: str, seed: Template) -> Iterator[Slot]:
@@ -168,14 +182,28 @@ def _slots(event: str, seed: Template) -> Iterator[Slot]:
             yield Slot(role, relation, seed.project([child.word]).key)
 
 
-def chosen(graph: SentenceGraph, offered: Sequence[Match]) -> list[Match]:
-    """For each role its first offer, with that noun's conjuncts."""
-    firsts: dict[str, int] = {}
-    kept: dict[int, Match] = {}
+def rivals(graph: SentenceGraph, offered: Sequence[Match]) -> dict[str, list[list[Match]]]:
+    """Each role's offers, in groups that are one answer: a list, or "aspirin" and its "therapy"."""
+    groups: dict[str, dict[int, list[Match]]] = defaultdict(lambda: defaultdict(list))
+    narrow = {(match.role, match.filler) for match in offered if match.role.is_narrow}
     for match in offered:
-        if match.filler not in kept:
-            first = firsts.setdefault(match.role.name, match.filler)
-            conjunct = graph.deps[match.filler] == "conj" and first in graph.ancestors(match.filler)
-            if match.filler == first or conjunct:
-                kept[match.filler] = match
+        above = islice(graph.ancestors(match.filler), 2)
+        noun = next((token for token in above if (match.role, token) in narrow), match.filler)
+        while graph.deps[noun] in ("conj", "appos") and graph.pos[graph.heads[noun]] == NOUN:
+            noun = graph.heads[noun]
+        groups[match.role.name][noun].append(match)
+    return {name: list(own.values()) for name, own in groups.items()}
+
+
+def chosen(graph: SentenceGraph, offered: Sequence[Match], ceiling: float) -> list[Match]:
+    """For each role its likeliest noun, with that noun's conjuncts. A noun takes one role."""
+    winners = []
+    for groups in rivals(graph, offered).values():
+        first, *rest = max(groups, key=lambda group: group[0].confidence)
+        chance = first.confidence / (1 + sum(group[0].confidence for group in groups))
+        conjuncts = (match for match in rest if graph.deps[match.filler] == "conj")
+        winners += [(chance, match) for match in (first, *conjuncts)]
+    kept: dict[int, Match] = {}
+    for chance, match in sorted(winners, key=lambda winner: -winner[0]):
+        kept.setdefault(match.filler, replace(match, confidence=min(chance, ceiling)))
     return list(kept.values())

@@ -6,10 +6,10 @@ match, and a logistic model adds it to the rule's log odds.
 
 import json
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from kb import lexicon
@@ -17,20 +17,34 @@ from kb.canonical import SentenceGraph
 from kb.canonical.paths import filler_text
 from kb.canonical.times import is_time
 from kb.extraction.patterns import Match, Pattern, Role
-from kb.extraction.preferences import NAME, NAMED_KINDS, Fillers, Preference, kind_of
+from kb.extraction.preferences import NAME, NAMED_KINDS, Centre, Fillers, Preference, kind_of
+from kb.grammar import FUNCTION_WORDS
 from kb.templates import read_template
 from kb.templates.template import KEY_VARIABLES
 from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
-MODEL_FILE = Path(__file__).parents[1] / "data" / "context_model.json"
+MENTION = Path(__file__).parents[1] / "data" / "mention_model.json"
+ARGUMENT = MENTION.with_name("argument_model.json")
+LENIENCY = 3.3
+"""The odds of a mention are multiplied by this, so that a match that fits no worse than most keeps
+its rule's confidence. Otherwise a rule just above the floor would be listed and never match."""
 _MODIFIERS = ("compound", "amod", "nmod")
 _SEED_WEIGHT = 3
-_USUAL_KIND = math.log(0.1)
+# Cosines vary little, and one penalty holds back all the weights.
+_COSINE_SCALE = 4
+
+Evidence = dict[str, float]
 
 
 @cache
-def _weights() -> dict[str, float]:
-    return json.loads(MODEL_FILE.read_text("utf-8"))
+def _weights(model: Path) -> Evidence:
+    return json.loads(model.read_text("utf-8"))
+
+
+def _chance(model: Path, evidence: Evidence, factor: float = 1) -> float:
+    weights = _weights(model)
+    odds = factor * math.exp(sum(weights.get(name, 0) * value for name, value in evidence.items()))
+    return odds / (1 + odds)
 
 
 class Context:
@@ -38,85 +52,165 @@ class Context:
 
     def __init__(self, patterns: Iterable[Pattern], fillers: Fillers) -> None:
         sources = defaultdict(list)
+        words: dict[str, Counter[str]] = defaultdict(Counter)
         self._accompanied: set[Role] = set()
-        for pattern in patterns:
+        for pattern in patterns if fillers else ():
             self._accompanied.update(pattern.roles if len(pattern.roles) > 1 else ())
+            weight = _SEED_WEIGHT if len(pattern.chain) == 1 else pattern.confidence**3
+            words[pattern.roles[0].event].update(
+                dict.fromkeys(read_template(pattern.key).lemmas, weight)
+            )
             for name, role in zip(KEY_VARIABLES, pattern.roles, strict=False):
                 if own := [each for each in fillers.get(pattern.key, ()) if each.variable == name]:
-                    weight = _SEED_WEIGHT if len(pattern.chain) == 1 else pattern.confidence**3
                     sources[role].append((own, weight))
         self._roles = {role: Preference.of(own) for role, own in sources.items()}
-        self._topics: dict[str, set[str]] = defaultdict(set)
-        for role, preference in self._roles.items():
-            self._topics[role.event].update(preference.words)
+        self._topics = {event: Centre(own) for event, own in words.items()}
+        self._rivals = {
+            role: [
+                preference
+                for other, preference in self._roles.items()
+                if other.event == role.event and other.name != role.name and not other.types
+            ]
+            for role in self._roles
+        }
 
     def rescored(self, graph: SentenceGraph, matches: Sequence[Match]) -> list[Match]:
         """One event's matches. The seed's own words, and rules of confidence 1, are left alone."""
-        result = []
-        for match in matches:
-            literal = match.confidence == 1 or _is_plain_nominalisation(graph, match)
-            if not literal and match.role in self._roles:
-                evidence = self.evidence(graph, match, matches)
-                odds = math.exp(sum(_weights()[name] * value for name, value in evidence.items()))
-                match = replace(match, confidence=min(match.confidence, odds / (1 + odds)))
-            result.append(match)
-        return result
+        doubted = {match.filler: evidence for match, evidence in self.evidence(graph, matches)}
+        if not doubted:
+            return list(matches)
+        mentioned = max(
+            _chance(MENTION, doubted[m.filler], LENIENCY) if m.filler in doubted else m.confidence
+            for m in matches
+        )
+
+        def lowered(match: Match) -> Match:
+            own = _chance(ARGUMENT, doubted[match.filler])
+            return replace(match, confidence=min(match.confidence, mentioned, own))
+
+        return [lowered(match) if match.filler in doubted else match for match in matches]
 
     def evidence(
-        self, graph: SentenceGraph, match: Match, event: Sequence[Match]
-    ) -> dict[str, float]:
-        predicate, filler = match.constants[0], match.filler
-        others = [each for each in event if each.role != match.role and each.role in self._roles]
-        alone = match.role in self._accompanied and not others
-        modifier = graph.deps[filler] in _MODIFIERS
-        named = _kind(graph, filler) == NAME
+        self, graph: SentenceGraph, event: Sequence[Match]
+    ) -> Iterator[tuple[Match, Evidence]]:
+        """For each of an event's matches that is in doubt."""
+        known = [match for match in event if match.role in self._roles]
+        if not (doubted := [match for match in known if not _is_literal(graph, match)]):
+            return
         used = {token for each in event for token in (each.filler, *each.constants)}
-        nouns = {
-            graph.lemmas[t] for t, pos in enumerate(graph.pos) if pos == NOUN and t not in used
-        }
-        topical = {noun for noun in nouns & self._topics[match.role.event] if len(noun) > 3}
-        confidence = min(max(match.confidence, 0.01), 0.99)
-        return {
-            "intercept": 1,
-            "rule": math.log(confidence / (1 - confidence)),
-            "chained": len(match.chain) - match.through_noun > 2,
-            "seed's own noun": len(match.chain) == 2 and match.through_noun,
-            "noun predicate": graph.pos[predicate] == NOUN,
-            "predicate is a modifier": graph.deps[predicate] in ("compound", "amod"),
-            "predicate is in a name": graph.is_name(predicate),
-            "kind fits": self._fit(graph, match),
-            "known filler": filler_text(graph, filler) in self._roles[match.role].words,
-            "other roles fit": min((self._fit(graph, each) for each in others), default=0),
-            "alone": alone,
-            "subject alone": alone and filler in graph.arguments(predicate, SUBJECT),
-            "topic": math.log1p(len(topical)),
-            "untyped time": is_time(graph, filler) and not match.role.types,
-            "pronoun": graph.tags[filler] == "PRP",
-            "common modifier": modifier and not named,
-            "name as modifier": modifier and named and not others,
-            "possessor": graph.deps[filler] == "poss",
-            "complement left over": _has_other_complement(graph, predicate, used),
-            "general verb": generality(match.chain),
-        }
+        topic = self._topic(graph, event)
+        fits = [(m.role, self.filler_evidence(graph, m.role, m.filler)) for m in known]
+        for match in doubted:
+            others = [own for role, own in fits if role != match.role]
+            alone = match.role in self._accompanied and not others
+            likenesses = [own["likeness"] for own in others if "likeness" in own]
+            yield (
+                match,
+                {
+                    **_form(graph, match, used, bool(others)),
+                    **fits[known.index(match)][1],
+                    "topic": topic,
+                    "other roles fit": min((own["kind fits"] for own in others), default=0),
+                    "other roles have vectors": bool(likenesses),
+                    "other roles' likeness": min(likenesses, default=0),
+                    "other role of a narrow type": any(
+                        m.role.is_narrow for m in event if m.role != match.role
+                    ),
+                    "alone": alone,
+                    "subject alone": alone
+                    and match.filler in graph.arguments(match.constants[0], SUBJECT),
+                    "surest other role": max(
+                        (m.confidence - match.confidence for m in event if m.role != match.role),
+                        default=0,
+                    ),
+                },
+            )
 
-    def fits(self, graph: SentenceGraph, role: Role, token: int) -> bool:
-        """Whether a noun is of a kind that is known to fill the role often."""
-        kind = _kind(graph, token)
+    def filler_evidence(self, graph: SentenceGraph, role: Role, token: int) -> Evidence:
+        """How a noun fits what is known of the role's fillers, and of the other roles'."""
+        if (preference := self._roles.get(role)) is None:
+            return {"no preferences": 1}
+        kind, word = _kind(graph, token), filler_text(graph, token)
         # Each name is rare, so stored fillers hold fewer of them than texts do.
         kinds = NAMED_KINDS if kind == NAME else (kind,)
-        return role in self._roles and max(map(self._roles[role].fit, kinds)) > _USUAL_KIND
+        evidence = {
+            "kind fits": max(map(preference.fit, kinds)),
+            "known filler": word in preference.words,
+            "name": kind == NAME,
+        }
+        if kind == NAME or (likeness := preference.centre.likeness(word)) is None:
+            return evidence
+        rivals = (each.centre.likeness(word) or 0 for each in self._rivals[role])
+        return evidence | {
+            "has vector": 1,
+            "likeness": _COSINE_SCALE * likeness,
+            "likelier in another role": _COSINE_SCALE * (max([likeness, *rivals]) - likeness),
+        }
 
-    def _fit(self, graph: SentenceGraph, match: Match) -> float:
-        return self._roles[match.role].fit(_kind(graph, match.filler))
+    def _topic(self, graph: SentenceGraph, event: Sequence[Match]) -> float:
+        """How like the expansion's own words the rest of the sentence is."""
+        centre, own = self._topics[event[0].role.event], event[0].constants
+        words = (
+            lemma
+            for token, lemma in enumerate(graph.lemmas)
+            if graph.pos[token] in (NOUN, VERB) and token not in own and lemma not in FUNCTION_WORDS
+        )
+        cosines = [each for each in map(centre.likeness, words) if each is not None]
+        return _COSINE_SCALE * sum(cosines) / (len(cosines) + 1)
 
 
-def _is_plain_nominalisation(graph: SentenceGraph, match: Match) -> bool:
-    """The seed's own noun, as in "Telda's merger with Brask". Only a compound is in doubt."""
+def _form(graph: SentenceGraph, match: Match, used: set[int], accompanied: bool) -> Evidence:
+    """The match's rule, and how its words are attached."""
+    predicate, filler = match.constants[0], match.filler
+    modifier, named = graph.deps[filler] in _MODIFIERS, _kind(graph, filler) == NAME
+    confidence = min(max(match.confidence, 0.01), 0.99)
+    return {
+        "intercept": 1,
+        "rule": math.log(confidence / (1 - confidence)),
+        "chained": len(match.chain) - match.through_noun > 2,
+        "binary rule": match.arity > 1,
+        "phrase": len(match.constants) > 1,
+        "typed": bool(match.role.types),
+        "narrow type": match.role.is_narrow,
+        "seed's own noun": len(match.chain) == 2 and match.through_noun,
+        "through a noun": match.through_noun,
+        "noun predicate": graph.pos[predicate] == NOUN,
+        "predicate is a modifier": graph.deps[predicate] in ("compound", "amod"),
+        "predicate is in a name": graph.is_name(predicate),
+        "passive": predicate in graph.passive,
+        "untyped time": is_time(graph, filler) and not match.role.types,
+        "pronoun": graph.tags[filler] == "PRP",
+        "common modifier": modifier and not named,
+        "name as modifier": modifier and named and not accompanied,
+        "possessor": graph.deps[filler] == "poss",
+        "shared from elsewhere": predicate not in graph.ancestors(filler)
+        and graph.heads[predicate] != filler,
+        "words between": math.log(abs(filler - predicate) + 1),
+        "participle before its noun": graph.tags[predicate] == "VBN" and predicate < filler,
+        "gerund before a bare noun": graph.tags[predicate] == "VBG"
+        and predicate < filler
+        and graph.child(filler, ("det", "poss", "nummod")) is None
+        and not named,
+        "infinitive": graph.tags[predicate] == "VB",
+        "past tense": graph.tags[predicate] in ("VBD", "VBN"),
+        "object left over": any(
+            token not in used and token not in graph.contents and token not in graph.aliases
+            for token in graph.arguments(predicate, OBJECT)
+        ),
+        "complement left over": _has_other_complement(graph, predicate, used),
+        "clause left over": graph.child(predicate, ("ccomp", "xcomp")) not in (None, *used),
+        "general verb": generality(match.chain),
+    }
+
+
+def _is_literal(graph: SentenceGraph, match: Match) -> bool:
+    """The seed's own verb, or its noun: "Telda's merger with Brask". A compound is in doubt."""
     compound = any(graph.deps[token] in _MODIFIERS for token in (match.filler, match.constants[0]))
-    return match.through_noun and len(match.chain) == 2 and not compound
+    return match.confidence == 1 or (match.through_noun and len(match.chain) == 2 and not compound)
 
 
-def generality(chain: Sequence[str]) -> float:
+@lru_cache(1 << 14)
+def generality(chain: tuple[str, ...]) -> float:
     """How far a lone verb is more frequent than the seed's, as "get" is than "acquire"."""
     premise, seed = read_template(chain[0]), read_template(chain[-1])
     if len(premise.lemmas) > 1 or premise.root.pos != VERB:

@@ -17,6 +17,8 @@ def describe(document: ParsedDocument, graph: SentenceGraph, matches: list[Match
     starts, ends = graph.sentence.starts, graph.sentence.ends
     negated, uncertain, cue = factuality(graph, predicate)
     fillers = {match.filler for match in matches}
+    if _is_title(graph, predicate, fillers):
+        fillers.add(predicate)
     arguments = (_argument(document, graph, match, fillers - {match.filler}) for match in matches)
     return Event(
         doc=document.id,
@@ -33,6 +35,12 @@ def describe(document: ParsedDocument, graph: SentenceGraph, matches: list[Match
         sentence_start=starts[0],
         fields=document.fields,
     )
+
+
+def _is_title(graph: SentenceGraph, predicate: int, fillers: set[int]) -> bool:
+    """In "Telda founder Ada Reskov" the filler is her name alone."""
+    name = graph.heads[predicate]
+    return graph.deps[predicate] in ("compound", "nmod") and name in fillers and graph.is_name(name)
 
 
 def _text(document: ParsedDocument, graph: SentenceGraph, first: int, last: int) -> str:

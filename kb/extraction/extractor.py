@@ -16,6 +16,7 @@ from kb.extraction.joining import join
 from kb.extraction.patterns import Match, Matched, Pattern, PatternIndex, Role
 from kb.extraction.preferences import Fillers
 from kb.extraction.results import Events
+from kb.extraction.strays import without_strays
 from kb.extraction.types import Labels, Types, WordList
 from kb.settings import Settings
 from kb.templates import Seeds
@@ -53,12 +54,12 @@ class Extractor:
         used = (
             name for each in seeds.values() for s in each for t in s.types.values() for name in t
         )
-        self._types = Types(used, types or {}, model, labels)
+        self.types = Types(used, types or {}, model, labels)
         self.expansions = {event: [*map(list, own)] for event, own in expansions.items()}
         patterns = list(_patterns(seeds, self.expansions))
         self._index = PatternIndex(patterns, settings.plain, rejected)
         self.context = Context(patterns, fillers or {})
-        self._borrower = Borrower(seeds, self.context, rejected, settings.min_confidence)
+        self.borrower = Borrower(seeds, self.context, rejected)
 
     @property
     def wanted(self) -> set[frozenset[str]]:
@@ -110,37 +111,46 @@ class Extractor:
         return self._run(documents)[0]
 
     def _run(self, documents: Iterable[ParsedDocument]) -> tuple[list[Event], Counter[Role]]:
+        labels: Labels = {}
+        groups, removed = self.joined(documents, labels)
+        if not self.settings.plain:
+            groups = [each for each in map(self._in_context, groups) if each.matches]
+            self._borrow(groups, labels)
+        return [describe(*each) for each in groups if self._is_whole(each.matches)], removed
+
+    def joined(
+        self, documents: Iterable[ParsedDocument], labels: Labels
+    ) -> tuple[list[Matched], Counter[Role]]:
+        """Each event's matches before context, and how many matches each role's type removed."""
         floor, found = self.settings.min_confidence, []
         for document in documents:
             for sentence in document.sentences:
                 graph = canonical_graph(sentence)
                 if matches := [m for m in self._index.matches(graph) if m.confidence >= floor]:
                     found.append(Matched(document, graph, matches))
-        labels: Labels = {}
-        removed = self._types.filter(found, labels)
+        removed = self.types.filter(found, labels)
         groups = [
             each._replace(matches=group)
             for each in found
             for group in sorted(join(each.graph, each.matches), key=lambda g: g[0].constants[0])
         ]
-        if not self.settings.plain:
-            groups = [each for each in map(self._in_context, groups) if each.matches]
-            self._borrow(groups, labels)
-        return [describe(*each) for each in groups if self._is_whole(each.matches)], removed
+        return groups, removed
 
     def _in_context(self, event: Matched) -> Matched:
         matches = self.context.rescored(event.graph, event.matches)
         kept = (match for match in matches if match.confidence >= self.settings.min_confidence)
-        return event._replace(matches=sorted(kept, key=lambda match: match.rank))
+        ranked = sorted(kept, key=lambda match: match.rank)
+        return event._replace(matches=without_strays(event.graph, ranked))
 
     def _borrow(self, groups: list[Matched], labels: Labels) -> None:
         offered = [
-            each._replace(matches=list(self._borrower.offers(each.graph, each.matches)))
+            each._replace(matches=list(self.borrower.offers(each.graph, each.matches)))
             for each in groups
         ]
-        self._types.filter(offered, labels)
+        self.types.filter(offered, labels)
         for each, offers in zip(groups, offered, strict=True):
-            each.matches.extend(chosen(each.graph, offers.matches))
+            found = chosen(each.graph, offers.matches, each.matches[0].confidence)
+            each.matches.extend(m for m in found if m.confidence >= self.settings.min_confidence)
 
     def _is_whole(self, matches: list[Match]) -> bool:
         filled = {match.role.name for match in matches}

@@ -19,7 +19,10 @@ _HEDGES = words(
     "potentially alleged proposed planned possible potential pending attempted suspected "
     "prospective expected rumored rumoured intended imminent future"
 )
-_NEGATING_MODIFIERS = words("failed aborted abandoned cancelled canceled foiled thwarted almost")
+_NEGATING_MODIFIERS = words("failed aborted abandoned cancelled canceled foiled thwarted")
+# "nearly died" did not die, but "nearly doubled" rose.
+_SHORT_OF = words("almost nearly")
+_SCALED = words("double triple treble quadruple halve")
 # What these govern did not happen.
 _NEGATING = words(
     "fail refuse deny decline neglect forget avoid prevent stop block bar terminate cancel abandon "
@@ -87,7 +90,9 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
         if word in _NEGATIVE_WORDS and dep in ("neg", "det", "advmod", "preconj"):
             if graph.lower(child + 1) not in ("only", "just", "merely") and not _late(graph, token):
                 yield Cue(NEGATED, child, child)
-        elif dep in ("amod", "advmod") and word in _NEGATING_MODIFIERS:
+        elif dep in ("amod", "advmod") and (
+            word in _NEGATING_MODIFIERS or _falls_short(graph, child)
+        ):
             yield Cue(NEGATED, child, child)
         elif (
             (dep in ("amod", "advmod") and word in _HEDGES)
@@ -111,6 +116,12 @@ def _own_cues(graph: SentenceGraph, token: int) -> Iterator[Cue]:
     last = len(graph.words) - 1
     if graph.deps[token] == "ROOT" and "?" in graph.words[-2:]:
         yield Cue(UNCERTAIN, *[last if graph.words[last] == "?" else last - 1] * 2)
+
+
+def _falls_short(graph: SentenceGraph, adverb: int) -> bool:
+    verb = graph.heads[adverb]
+    acts = graph.pos[verb] == VERB and graph.lemmas[verb] not in _SCALED
+    return graph.lower(adverb) in _SHORT_OF and adverb < verb and acts
 
 
 def _late(graph: SentenceGraph, verb: int) -> bool:
@@ -161,7 +172,7 @@ def _governor(graph: SentenceGraph, token: int) -> tuple[int | None, Cue | None]
         if dep == "ROOT" or (graph.child(token, ("nsubj",)) is not None and dep != "ccomp"):
             return None, Cue(UNCERTAIN, marker, marker)
         end = marker if marker == head + 1 else head
-    elif dep == "attr" and graph.child(head, ("expl",)) is not None:
+    elif dep == "attr":
         return head, None
     elif dep not in ("xcomp", "ccomp", "acomp", "dobj", "nsubjpass") and not (
         dep == "acl" and graph.child(token, ("mark",)) is not None

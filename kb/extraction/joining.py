@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kb.canonical import SentenceGraph
+from kb.canonical.times import is_time
 from kb.extraction.patterns import Match
 
 
@@ -20,13 +21,15 @@ def join(graph: SentenceGraph, matches: Iterable[Match]) -> Iterator[list[Match]
                 filler = _preferred_name(graph, match.filler)
                 if filler not in best:
                     best[filler] = replace(match, filler=filler)
-            yield [match for match in best.values() if not _repeats(graph, match, best.values())]
+            yield [match for match in best.values() if not _is_extra(graph, match, best.values())]
 
 
-def _repeats(graph: SentenceGraph, match: Match, event: Iterable[Match]) -> bool:
-    """In "the envoy tendered her resignation", "her" is no second person who resigns."""
-    others = (each for each in event if each.role == match.role and each.filler < match.filler)
-    return graph.tags[match.filler] == "PRP$" and any(others)
+def _is_extra(graph: SentenceGraph, match: Match, event: Iterable[Match]) -> bool:
+    """No second filler: "her" in "the envoy tendered her resignation", or a date beside a thing."""
+    others = [each.filler for each in event if each.role == match.role and each is not match]
+    if others and is_time(graph, match.filler):
+        return graph.deps[match.filler] != "conj" and not any(is_time(graph, t) for t in others)
+    return graph.tags[match.filler] == "PRP$" and any(token < match.filler for token in others)
 
 
 def _connected(matches: list[Match]) -> Iterable[list[Match]]:

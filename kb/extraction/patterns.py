@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from kb.canonical import SentenceGraph
+from kb.canonical.descriptions import read_as_copula, without_copula
 from kb.canonical.matching import Embedding, embed, needed_below
 from kb.canonical.nominals import Nominal, event_nouns, read_as_verb
 from kb.errors import TemplateError
+from kb.grammar import words
 from kb.templates import Template, read_template, tree
 from kb.templates.template import KEY_VARIABLES
 from kb.templates.tree import NOUN, VERB, Node
@@ -18,6 +21,7 @@ from kb.text.parsed import ParsedDocument
 # A noun is this sure to mean its verb: from the first figure, when hardly ever, to the second.
 _NOMINAL_CONFIDENCE = (0.7, 0.95)
 _UNDERSTOOD = 0.75
+_BROAD_TYPES = words("person org place time number PERSON NORP ORG GPE LOC DATE TIME CARDINAL")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,11 @@ class Role:
     event: str
     name: str
     types: tuple[str, ...] = ()
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether few nouns meet its type by chance: money, a word list, a rare label."""
+        return bool(self.types) and _BROAD_TYPES.isdisjoint(self.types)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +84,7 @@ class PatternIndex:
         self._patterns: dict[Node, list[Pattern]] = defaultdict(list)
         self._roots: dict[tuple[str, str], dict[str, list[Node]]] = {}
         self._verbs: dict[str, dict[str, float]] = defaultdict(dict)
+        self._descriptions: dict[str, dict[Node, list[Pattern]]] = {}
         self.wanted: set[frozenset[str]] = set()
         """A sentence can match only if it holds every lemma of one of these sets."""
         for pattern in patterns:
@@ -82,6 +92,9 @@ class PatternIndex:
             self._add(template, pattern)
             if not plain and len(pattern.chain) > 1 and _subject(template) and template.arity == 2:
                 self._add_agentless(template, pattern)
+            if not plain and (root := without_copula(template.root)):
+                self._descriptions.setdefault(root.word, {}).setdefault(root, []).append(pattern)
+                self.wanted.add(needed_below(root) - {"of"} | {root.word})
 
     def _add(self, template: Template, pattern: Pattern) -> None:
         root = template.root
@@ -108,23 +121,25 @@ class PatternIndex:
         return len(pattern.chain) == 1 or not self._plain
 
     def matches(self, graph: SentenceGraph) -> Iterator[Match]:
-        words = {"", *graph.lemmas, *(word.lower() for word in graph.words)}
-        words.update([word.partition("_")[0] for word in words if "_" in word])
+        present = {"", *graph.lemmas, *(word.lower() for word in graph.words)}
+        present.update([word.partition("_")[0] for word in present if "_" in word])
         for token, head in enumerate(zip(graph.lemmas, graph.pos, strict=True)):
             if head in self._roots and token in graph.edges:
-                roots = self._candidates(head, words)
+                roots = self._candidates(head, present)
                 yield from self._matches_at(graph, token, roots)
                 if not self._plain and head[1] == VERB and _lacks_object(graph, token):
                     yield from self._with_understood_object(graph, token, roots)
             if head[1] == NOUN and head[0] in self._verbs and not _in_name(graph, token):
                 for verb, share in self._verbs[head[0]].items():
                     nominal = read_as_verb(graph, token, verb, share)
-                    roots = self._candidates((verb, VERB), words)
+                    roots = self._candidates((verb, VERB), present)
                     yield from self._matches_at(graph, token, roots, nominal)
+            if head[0] in self._descriptions and head[1] != VERB:
+                yield from self._through_description(graph, token)
 
-    def _candidates(self, head: tuple[str, str], words: set[str]) -> list[Node]:
+    def _candidates(self, head: tuple[str, str], present: set[str]) -> list[Node]:
         by_word = self._roots[head]
-        return [root for word in sorted(by_word.keys() & words) for root in by_word[word]]
+        return [root for word in sorted(by_word.keys() & present) for root in by_word[word]]
 
     def _matches_at(
         self, graph: SentenceGraph, token: int, roots: list[Node], nominal: Nominal | None = None
@@ -153,6 +168,12 @@ class PatternIndex:
                     for pattern in self._patterns[root]:
                         weaker = replace(pattern, confidence=pattern.confidence * _UNDERSTOOD)
                         yield from _split(weaker, found._replace(constants=(verb,)))
+
+    def _through_description(self, graph: SentenceGraph, token: int) -> Iterator[Match]:
+        edges = read_as_copula(graph, token)
+        for root, patterns in self._descriptions[graph.lemmas[token]].items() if edges else ():
+            for found, pattern in product(embed(root, graph, token, edges), patterns):
+                yield from _split(pattern, found)
 
     def _through_noun(
         self, graph: SentenceGraph, nominal: Nominal, matches: Iterable[Match]

@@ -89,6 +89,8 @@ def _right_edge(graph: SentenceGraph, token: int, others: Collection[int], head:
             or dep == "pcomp"
         ):
             break
+        if dep == "amod" and graph.child(child, ("prep", "pcomp")) is not None:
+            break  # "a rash due to it" is as good as a relative clause.
         if dep == "prep" and not _belongs(graph, child, others):
             break
         end = _right_edge(graph, child, others, head)

@@ -38,7 +38,7 @@ _USES = words(
     "therapy treatment use administration dose dosage exposure intake infusion injection ingestion "
     "consumption abuse overdose regimen course monotherapy chemotherapy prophylaxis anesthesia "
     "anaesthesia preparation formulation tablet patch device addition combination day week month "
-    "year"
+    "year group arm"
 )
 _PARTS_OF_A_TIME = words("start beginning middle end turn close")
 _LIST_WORD = re.compile(r"\w+")
@@ -120,7 +120,7 @@ class Types:
     def _is_listed(self, graph: SentenceGraph, token: int, entries: set[tuple[str, ...]]) -> bool:
         heads = [token]
         for head in heads:
-            if graph.lemmas[head] in _USES:
+            if graph.lemmas[head] in _USES or (head != token and graph.deps[head] == "compound"):
                 edges = graph.edges.get(head, ())
                 heads += [
                     t for r, t in edges if r in ("mod", "of", "with", "to") and t not in heads

@@ -4,13 +4,11 @@ The arguments are the parsed corpora that the labelled rules were drawn from. Ea
 as soon as it is fitted, since the next one builds on it. It needs the `verify` extra.
 """
 
-import json
 import sys
 from contextlib import ExitStack
 
 import numpy as np
 
-from kb.extraction.context import MODEL_FILE
 from kb.rulebase import RuleBase
 from kb.tables import read_rows
 from loaders.calibrated.evidence import Columns
@@ -21,11 +19,8 @@ from loaders.calibrated.verified import VERIFIED_MODEL, RuleGroups
 from loaders.counting import count
 from loaders.kernel import Scored
 from loaders.shipped import starter
-from loaders.shipped.chains import CHAIN_MODEL, chain_evidence, unbacked
-from loaders.shipped.labelled import LABELS, SHARES, Labelled, read_labels, shares
+from loaders.shipped.labelled import CORPORA, LABELS, SHARES, Labelled, read_labels, shares
 from loaders.verification import entailments
-
-CORPORA = ("news", "cyber", "biomed")
 
 
 def gathered(
@@ -66,18 +61,6 @@ def fit_verified(base: RuleBase, labels: list[Labelled]) -> None:
     fit(columns, targets, units=4, members=4, penalty=3).save(VERIFIED_MODEL)
 
 
-def fit_chains(base: RuleBase) -> None:
-    by_rule = {rule[1:4]: rule for rule in read_labels(LABELS / "chains.tsv.gz")}
-    ends = unbacked(base)
-    found = {at: by_rule[rule[:3]] for at, rule in enumerate(ends) if rule[:3] in by_rule}
-    groups = RuleGroups(ends)
-    answers = entailments(ends, groups.by_worth()[: starter.CHAINS_ASKED])
-    columns = {
-        name: own[list(found)] for name, own in chain_evidence(ends, groups, answers).items()
-    }
-    fit(columns, shares(list(found.values())), penalty=3).save(CHAIN_MODEL)
-
-
 def read_evidence(name: str) -> tuple[Columns, np.ndarray]:
     """Labels that hold, in the columns after the grade, each case's evidence and not its text."""
     rows = [row for _, row in read_rows(LABELS / name, ["grade"])]
@@ -91,19 +74,6 @@ def fit_scarce() -> None:
     fit(columns, SHARES[grades], penalty=3).save(SCARCE_MODEL)
 
 
-def fit_context() -> None:
-    """A match is graded 0 (wrong), 1 (borderline) or 2 (right)."""
-    columns, grades = read_evidence("matches.tsv.gz")
-    del columns["intercept"]
-    model = fit(columns, grades / 2, penalty=3)
-    weights = model.linear[:-1] / model.scales
-    named = {"intercept": model.linear[-1] - weights @ model.means} | dict(
-        zip(columns, weights, strict=True)
-    )
-    rounded = {name: round(float(weight), 3) for name, weight in named.items()}
-    MODEL_FILE.write_text(json.dumps(rounded, indent=1) + "\n")
-
-
 def main(corpora: list[str]) -> None:
     labels = read_labels(LABELS / "rules.tsv.gz")
     with ExitStack() as stack:
@@ -115,10 +85,8 @@ def main(corpora: list[str]) -> None:
         }
         fit(*gathered(learners, labels, False), units=10, members=4, penalty=10).save(UNARY_MODEL)
         fit(*gathered(learners, labels, True), units=4, members=4, penalty=4).save(BINARY_MODEL)
-    fit_verified(base := starter.learned(corpora[0]), labels)
-    fit_chains(starter.verified(base))
+    fit_verified(starter.learned(corpora[0]), labels)
     fit_scarce()
-    fit_context()
 
 
 if __name__ == "__main__":

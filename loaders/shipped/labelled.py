@@ -8,6 +8,7 @@ import numpy as np
 from kb.tables import read_rows
 
 LABELS = Path(__file__).parent / "labels"
+CORPORA = ("news", "cyber", "biomed")
 SHARES = np.array([0.02, 0.3, 0.68, 0.95])
 """For each grade, the share of a premise's matches that are instances of the hypothesis."""
 

@@ -103,11 +103,11 @@ def _may_lack_auxiliary(graph: SentenceGraph, subject: int, verb: int) -> bool:
 def promote_main_verb(graph: SentenceGraph) -> None:
     """Norvik, a firm based in Leeds, invested in Telda: the sentence is not one noun phrase."""
     for noun in list(graph.by_dep["ROOT"]) if graph.words[-1] == "." else ():
-        if graph.pos[noun] != NOUN or graph.child(noun, ("appos",)) is None:
-            continue
-        for verb in sorted(graph.by_dep["acl"], reverse=True):
-            past = graph.tags[verb] in ("VBD", "VBN") and graph.child(verb, ("agent",)) is None
-            if past and graph.lower(verb - 1) == "," and "," in graph.words[noun : verb - 1]:
+        for verb in sorted(graph.by_dep["acl"], reverse=True) if graph.pos[noun] == NOUN else ():
+            if graph.tags[verb] not in ("VBD", "VBN") or graph.child(verb, ("agent", "aux")):
+                continue
+            aside = graph.lower(verb - 1) == "," and "," in graph.words[noun : verb - 1]
+            if (aside and graph.child(noun, ("appos",))) or graph.child(verb, ("dobj",)):
                 graph.attach(verb, "ROOT", verb)
                 graph.attach(noun, "nsubj", verb)
                 break
