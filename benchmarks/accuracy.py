@@ -25,13 +25,13 @@ RIGHT = 2
 """The least grade of a rule that holds more often than not."""
 
 
-_NO_CONTEXT = {"kb.extraction.context.Context.rescored": lambda self, graph, matches: list(matches)}
-_NO_BORROWING = {"kb.extraction.borrowing.WAYS": {}}
+_NO_CONTEXT = {"kb.extraction.extractor.Extractor._in_context": lambda self, event: event}
+_NO_BORROWING = {"kb.extraction.extractor.Extractor._borrow": lambda self, groups, labels: None}
 # Settings, and the parts that are replaced by ones that do nothing.
 STEPS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "seeds and their nouns": ({"depth": 0, "plain": True}, {}),
     "+ rules, depth 1": ({"depth": 1, "plain": True}, {}),
-    "+ back-off, composed rules, other verbs' nouns": ({"depth": 1}, _NO_CONTEXT | _NO_BORROWING),
+    "+ back-off, composed rules, nouns, descriptions": ({"depth": 1}, _NO_CONTEXT | _NO_BORROWING),
     "+ context": ({"depth": 1}, _NO_BORROWING),
     "+ borrowed arguments": ({"depth": 1}, {}),
     "+ depth 2: the defaults": ({}, {}),

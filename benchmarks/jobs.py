@@ -1,9 +1,9 @@
 """Two real jobs: how often both parties of a sentence that states a relation come out right.
 
 labels/jobs.csv holds model-labelled sentences, as offsets into the documents of Reuters-21578,
-OHSUMED and PubMed Central. They were drawn at random from the sentences with a broad keyword, and
-split at random into a development and a fresh half. A party is one or more short spans, any of
-which names it; a pronoun's span is its antecedent's.
+OHSUMED and PubMed Central. They were drawn at random from the sentences with a broad keyword. The
+seeds were written on the development part, and not on the fresh one. A party is one or more short
+spans, any of which names it; a pronoun's span is its antecedent's.
 """
 
 import csv

@@ -114,6 +114,11 @@ class RuleBase:
         sizes = np.bincount(hypotheses)
         return np.arange(1, len(self) + 1) - (np.cumsum(sizes) - sizes)[hypotheses]
 
+    def totals(self) -> np.ndarray:
+        """How often each template was seen, or 0."""
+        templates, counts = (column.to_numpy() for column in self.counts.columns)
+        return np.bincount(templates, counts, len(self.templates))
+
     def __len__(self) -> int:
         return self.rules.num_rows
 

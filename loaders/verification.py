@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 VERIFIED = "verified"
 # For a single pair, these are added to the model's log odds: the graph's confidence, and the
 # model's probability backwards, since it takes a general statement for a specific one too readily.
-GRAPH_WEIGHT, REVERSE_WEIGHT = 2.0, -0.5
+GRAPH_WEIGHT, REVERSE_WEIGHT = 0.5, -0.2
 
 
 def entailment_scores(

@@ -8,6 +8,7 @@ from kb.rulebase import RuleBase
 from kb.text.documents import Document
 from loaders import learn
 from loaders.calibrated.fitting import fit
+from loaders.calibrated.general_knowledge import general_confidences
 from loaders.calibrated.model import load_calibration, sigmoid
 from loaders.calibrated.verified import RuleGroups
 
@@ -101,3 +102,18 @@ def test_check_backs_off_to_simpler_templates(embedded, premise, hypothesis):
     embedded.add(base_of("mine", "X buy Y -> X acquire Y"))
     assert embedded.check(premise, hypothesis).confidence == 0.9
     assert not embedded.check(premise, hypothesis, plain=True)
+
+
+def test_check_carries_a_rule_to_a_role_that_both_sides_share(embedded):
+    embedded.add(base_of("mine", "bomb X -> attack X"))
+    assert embedded.check("bomb X in Y", "attack X in Y").confidence == 0.9
+    assert not embedded.check("bomb X in Y", "attack X with Y")
+    assert not embedded.check("bomb X in Y", "attack X in Y", plain=True)
+    embedded.reject("bomb X in Y", "attack X in Y")
+    assert not embedded.check("bomb X in Y", "attack X in Y")
+
+
+def test_the_starter_tells_a_paraphrase_from_a_sibling_with_the_same_evidence():
+    base = base_of("b", "purchase X -> buy X: 0.55", "sell X -> buy X: 0.55")
+    found = dict(zip((rule.premise for rule in base), general_confidences(base), strict=True))
+    assert found["sell X"] < 0.55 < 0.75 < found["purchase X"]

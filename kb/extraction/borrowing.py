@@ -129,8 +129,7 @@ class Borrower:
             if route.steps and not known and _can_be_borrowed(graph, token):
                 timely = is_time(graph, token)
                 for slot in empty:
-                    apart = slot.kind in ("place", tree.TIME) and not _APART.isdisjoint(route.steps)
-                    if timely == (slot.relation == tree.TIME) and not apart:
+                    if timely == (slot.relation == tree.TIME) and not _is_anothers(slot, route):
                         yield Offer(slot, token, route, aligned)
 
     def noun_evidence(self, graph: SentenceGraph, best: Match, offer: Offer) -> dict[str, float]:
@@ -157,6 +156,14 @@ class Borrower:
                 yield replace(
                     best, role=slot.role, filler=offer.token, confidence=odds, borrowed=True
                 )
+
+
+def _is_anothers(slot: Slot, route: Route) -> bool:
+    """Whether a place, time or price belongs to another event, such as a conjoined verb's."""
+    if slot.kind not in ("place", tree.TIME) and slot.role.types != ("money",):
+        return False
+    conjoined = route.stops[0] != NOUN and route.steps[0].lstrip(UP) == "conj"
+    return conjoined or not _APART.isdisjoint(route.steps)
 
 
 def _role_name(relation: str) -> str:

@@ -25,9 +25,9 @@ from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
 MENTION = Path(__file__).parents[1] / "data" / "mention_model.json"
 ARGUMENT = MENTION.with_name("argument_model.json")
-LENIENCY = 3.3
-"""The odds of a mention are multiplied by this, so that a match that fits no worse than most keeps
-its rule's confidence. Otherwise a rule just above the floor would be listed and never match."""
+# Each model's odds are multiplied by this. At 1, a mention through a rule just above the floor
+# would seldom pass it, and the lesser of two chances would overrate a doubtful argument.
+_FACTORS = {MENTION: 2, ARGUMENT: 0.5}
 _MODIFIERS = ("compound", "amod", "nmod")
 _SEED_WEIGHT = 3
 # Cosines vary little, and one penalty holds back all the weights.
@@ -41,9 +41,11 @@ def _weights(model: Path) -> Evidence:
     return json.loads(model.read_text("utf-8"))
 
 
-def _chance(model: Path, evidence: Evidence, factor: float = 1) -> float:
+def _chance(model: Path, evidence: Evidence) -> float:
     weights = _weights(model)
-    odds = factor * math.exp(sum(weights.get(name, 0) * value for name, value in evidence.items()))
+    odds = _FACTORS[model] * math.exp(
+        sum(weights.get(name, 0) * value for name, value in evidence.items())
+    )
     return odds / (1 + odds)
 
 
@@ -80,7 +82,7 @@ class Context:
         if not doubted:
             return list(matches)
         mentioned = max(
-            _chance(MENTION, doubted[m.filler], LENIENCY) if m.filler in doubted else m.confidence
+            _chance(MENTION, doubted[m.filler]) if m.filler in doubted else m.confidence
             for m in matches
         )
 

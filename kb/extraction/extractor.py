@@ -16,7 +16,7 @@ from kb.extraction.joining import join
 from kb.extraction.patterns import Match, Matched, Pattern, PatternIndex, Role
 from kb.extraction.preferences import Fillers
 from kb.extraction.results import Events
-from kb.extraction.strays import without_strays
+from kb.extraction.strays import without_rival_readings, without_strays
 from kb.extraction.types import Labels, Types, WordList
 from kb.settings import Settings
 from kb.templates import Seeds
@@ -57,6 +57,7 @@ class Extractor:
         self.types = Types(used, types or {}, model, labels)
         self.expansions = {event: [*map(list, own)] for event, own in expansions.items()}
         patterns = list(_patterns(seeds, self.expansions))
+        patterns = patterns if settings.plain else without_rival_readings(patterns)
         self._index = PatternIndex(patterns, settings.plain, rejected)
         self.context = Context(patterns, fillers or {})
         self.borrower = Borrower(seeds, self.context, rejected)

@@ -5,12 +5,23 @@ from collections.abc import Sequence
 from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.times import is_time
-from kb.extraction.patterns import Match
+from kb.extraction.patterns import Match, Pattern
 from kb.grammar import TIME_PREPOSITIONS
 from kb.templates import read_template, tree
 
 _TIME_RELATIONS = TIME_PREPOSITIONS | {tree.TIME}
 _MODIFIERS = ("compound", "amod", "nmod")
+
+
+def without_rival_readings(patterns: Sequence[Pattern]) -> list[Pattern]:
+    """Where a seed says that "killed in" gives the place, no rule may make that the killer."""
+
+    def reading(pattern: Pattern) -> tuple[str, str, frozenset[str]]:
+        return pattern.roles[0].event, pattern.key, frozenset(role.name for role in pattern.roles)
+
+    own = {reading(pattern) for pattern in patterns if len(pattern.chain) == 1}
+    claimed = {(event, key) for event, key, _ in own}
+    return [each for each in patterns if reading(each) in own or reading(each)[:2] not in claimed]
 
 
 def without_strays(graph: SentenceGraph, event: Sequence[Match]) -> list[Match]:

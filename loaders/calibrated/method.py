@@ -1,6 +1,7 @@
 """From counts to a base whose confidences are probabilities."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from kb.rulebase import RuleBase
 from loaders.calibrated.binary import BinaryUniverse
 from loaders.calibrated.candidates import Candidates
 from loaders.calibrated.evidence import Evidence
+from loaders.calibrated.general_knowledge import general_confidences
 from loaders.calibrated.model import load_calibration
+from loaders.calibrated.neighbours import confidences_of, with_confidences
 from loaders.calibrated.sparse import cells, membership, strongest
 from loaders.calibrated.universe import Universe
 from loaders.counting import Counts
@@ -32,7 +35,7 @@ ALWAYS_KEPT = 3
 _HYPOTHESES_AT_ONCE = 4000
 _PROJECTED_RULES = 40
 # `detain X on charge` is worth storing beside `detain X` only if it is this much surer.
-_MARGIN = 0.05
+MARGIN = 0.05
 
 
 class Learner:
@@ -72,7 +75,7 @@ class Learner:
         others = np.max(
             [cells(known, rules.hypothesis, each.clip(0)) * (each >= 0) for each in simpler.T], 0
         )
-        return rules.take((others == 0) | (rules.score > others + _MARGIN))
+        return rules.take((others == 0) | (rules.score > others + MARGIN))
 
     def binary_candidates(self, unary: Scored, hypotheses: np.ndarray) -> Iterator[Scored]:
         """Pairs whose projections have rules for both variables, and DIRT's best."""
@@ -154,7 +157,10 @@ class Learner:
 def calibrated(request: Request) -> RuleBase:
     if not request.counts.unary.templates:
         return RuleBase.from_rules(request.name, request.method, [], request.parameters)
-    return Learner(request.counts).base(request)
+    base = Learner(request.counts).base(request)
+    weighed = with_confidences(base, general_confidences(base).round(3).clip(0.001, 0.99))
+    kept = (weighed.ranks() <= ALWAYS_KEPT) | (confidences_of(weighed) >= LEAST_CONFIDENCE)
+    return replace(weighed, rules=weighed.rules.filter(kept))
 
 
 def _chunks(label: str, hypotheses: np.ndarray) -> Iterator[np.ndarray]:

@@ -39,8 +39,7 @@ class RuleGroups:
         )
         is_verb = np.array([first.root.endswith("/v") for first, _ in shapes])
         is_phrase = np.array([bool(first.second) for first, _ in shapes])
-        counts = np.zeros(len(shapes))
-        counts[base.counts["template"].to_numpy()] = base.counts["count"].to_numpy()
+        counts = base.totals()
 
         self.groups = np.unique(pairs, return_inverse=True)[1]
         self.confidences = base.rules["confidence"].to_numpy()

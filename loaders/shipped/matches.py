@@ -29,6 +29,8 @@ from loaders.shipped.labelled import CORPORA, LABELS
 
 TABLE = LABELS / "mentions.tsv.gz"
 _LEAST_CONFIDENCE = 0.35
+# Subjects and objects are so common that hiding them all would drown the real cases.
+_CORE_HIDDEN_ONE_IN = 8
 _LEAST_SEEN = 12
 
 Evidence = Mapping[str, float]
@@ -106,11 +108,17 @@ def borrowing_choices(extractor: Extractor, mention: Mention, event: Matched) ->
     """Only true mentions with a right argument count: the event's confidence covers the rest.
 
     The starter has rules for most plain attachments, which a user's table may lack. So a role that
-    hangs on a preposition is also sought as if no rule had found it.
+    hangs where the seed has it is also sought as if no rule had found it.
     """
     matches = [match for match in event.matches if is_right(mention, event, match)]
     yield from _rivals(extractor, mention, event, matches).values()
-    for name in sorted({m.role.name for m in matches if event.graph.deps[m.filler] == "pobj"}):
+    seed, graph = kb.read_template(mention.seed).named_root, event.graph
+    written = {(graph.lower(graph.heads[m.filler]), m.role.name) for m in matches}
+    if mention.trigger % _CORE_HIDDEN_ONE_IN == 0:
+        for match in matches:
+            edges = graph.edges.get(match.constants[0], ())
+            written |= {(link, match.role.name) for link, token in edges if token == match.filler}
+    for name in (child.word for link, child in seed.edges if (link, child.word) in written):
         others = [match for match in matches if match.role.name != name]
         if choice := _rivals(extractor, mention, event, others).get(name):
             yield choice

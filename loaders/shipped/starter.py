@@ -1,7 +1,7 @@
 """Build the starter base: python -m loaders.shipped.starter NEWS_CORPUS
 
-It is learned from the corpus, widened to general English, verified (which needs the `verify` extra)
-and cut to size.
+It is learned from the corpus, widened to general English, verified (this needs the `verify` extra),
+joined with the paraphrase table and the model-graded rules, and cut to size.
 """
 
 import sys
@@ -16,21 +16,24 @@ from kb.settings import Settings
 from kb.starter import STARTER, STARTER_FILE
 from kb.templates import read_template
 from loaders.calibrated.general import general_templates
-from loaders.calibrated.method import Learner
+from loaders.calibrated.method import MARGIN, Learner
+from loaders.calibrated.neighbours import ENDS, Web, confidences_of, with_confidences
 from loaders.calibrated.verified import RuleGroups
 from loaders.counting import count
 from loaders.nli import DEFAULT_MODEL
-from loaders.shipped.chains import backing, best_products, confidences_of, unbacked
+from loaders.shipped.grading import LEAST_KEPT, regraded
+from loaders.shipped.paraphrases import listed_rules
 from loaders.similarity import Request
-from loaders.statistics import best_in_groups
+from loaders.statistics import best_in_groups, ranks_in_groups
 from loaders.verification import VERIFIED, entailments
 
-RULES = 600_000
-ASKED, CHAINS_ASKED = 250_000, 40_000
-"""Rules, and ends of chains, put to the NLI model: about half an hour of one core."""
+RULES = 650_000
+ASKED = 600_000
+"""Rules put to the NLI model: about an hour of one core."""
 LEAST_VERIFIED = 0.15
 """The NLI model hardly ever lifts a weaker rule to the default floor."""
 FILLERS, FILLERS_OF_A_SLOT = 200_000, 8
+_PASSES = 3
 
 
 def learned(corpus: str) -> RuleBase:
@@ -43,48 +46,43 @@ def learned(corpus: str) -> RuleBase:
 def verified(base: RuleBase) -> RuleBase:
     groups = RuleGroups(base)
     confidences = groups.revised(entailments(base, groups.by_worth()[:ASKED]))
-    rules = {name: base.rules[name] for name in ("premise", "hypothesis", "swapped")}
-    rules |= dict.fromkeys(("score", "confidence"), confidences)
-    return replace(
-        base,
-        parameters=base.parameters | {VERIFIED: {"model": DEFAULT_MODEL, "top": Settings.top}},
-        rules=pa.table(rules).filter(confidences >= LEAST_VERIFIED),
-    )
+    parameters = base.parameters | {VERIFIED: {"model": DEFAULT_MODEL, "top": Settings.top}}
+    return with_confidences(replace(base, parameters=parameters), confidences, LEAST_KEPT)
 
 
-def with_backed_chains(base: RuleBase) -> RuleBase:
-    ends = unbacked(base)
-    groups = RuleGroups(ends)
-    backed = backing(ends, groups, entailments(ends, groups.by_worth()[:CHAINS_ASKED]))
-    return merged(base, backed)
+def net_of_chains(base: RuleBase) -> RuleBase:
+    """Expansion averages a rule with a stronger chain, whose evidence must not count twice.
 
-
-def merged(base: RuleBase, more: RuleBase) -> RuleBase:
-    """The base with more rules between its templates, less those matched anyway."""
-    numbers = {key: number for number, key in enumerate(base.templates)}
-    rows = [
-        rule._asdict() | {"premise": numbers[rule.premise], "hypothesis": numbers[rule.hypothesis]}
-        for rule in more
-        if not read_template(rule.premise).contains(read_template(rule.hypothesis))
-    ]
-    added = pa.Table.from_pylist(rows, base.rules.schema)
-    return replace(base, rules=pa.concat_tables([base.rules, added]))
+    So such a rule is stored with the confidence that makes the geometric mean its true one.
+    """
+    web = Web(base)
+    stored = likely = confidences_of(base)
+    for _ in range(_PASSES):
+        stored = likely**2 / np.maximum(likely, web.best_products(stored))
+    return with_confidences(base, stored.round(2))
 
 
 def cut_to_size(base: RuleBase) -> RuleBase:
-    """Keep the surest rules. Those into frequent single words, the usual seeds, go deeper."""
     one_word = np.array([len(read_template(key).lemmas) == 1 for key in base.templates])
-    confidences = confidences_of(base).round(2)
-    worth = np.maximum(confidences, np.sqrt(confidences * best_products(base)))
-    seen = np.zeros(len(one_word))
-    seen[base.counts["template"].to_numpy()] = np.log(base.counts["count"].to_numpy()).clip(max=6)
-    worth += (0.15 * one_word + 0.04 * seen)[base.rules["hypothesis"].to_numpy()]
-    worth += 0.01 * seen[base.rules["premise"].to_numpy()]
-    kept = np.argsort(-worth, kind="stable")[:RULES]
-    rules = {name: base.rules[name].take(kept) for name in ("premise", "hypothesis", "swapped")}
-    rules |= dict.fromkeys(("score", "confidence"), confidences[kept])
+    return _with_best_fillers(base, base.rules.take(_best_rules(base, one_word)), one_word)
 
-    used = np.union1d(rules["premise"], rules["hypothesis"])
+
+def _best_rules(base: RuleBase, one_word: np.ndarray) -> np.ndarray:
+    """The rules likeliest to be of use: sure ones, between frequent templates, into usual seeds."""
+    seeds = {hypothesis for _, hypothesis, _ in listed_rules()}
+    usual = 0.1 * one_word + 0.05 * np.array([key in seeds for key in base.templates])
+    seen = np.log(base.totals().clip(min=1)).clip(max=8)
+    premises, hypotheses = (base.rules[name].to_numpy() for name in ENDS[:2])
+    own = confidences_of(base)
+    redundant = own <= np.append(own, -1)[Web(base).simpler()] + MARGIN
+    worth = own + (usual + 0.04 * seen)[hypotheses] + 0.055 * seen[premises] - redundant
+    best = best_in_groups(hypotheses, worth, Settings.top)
+    worth = worth[best] - 0.03 * np.log1p(ranks_in_groups(hypotheses[best]))
+    return best[np.argsort(-worth, kind="stable")[:RULES]]
+
+
+def _with_best_fillers(base: RuleBase, rules: pa.Table, one_word: np.ndarray) -> RuleBase:
+    used = np.union1d(rules["premise"].to_numpy(), rules["hypothesis"].to_numpy())
     fillers, counts = (
         table.filter(np.isin(table["template"], used)) for table in (base.fillers, base.counts)
     )
@@ -99,4 +97,5 @@ def cut_to_size(base: RuleBase) -> RuleBase:
 
 
 if __name__ == "__main__":
-    write_export(cut_to_size(with_backed_chains(verified(learned(sys.argv[1])))), STARTER_FILE)
+    whole = regraded(verified(learned(sys.argv[1])))
+    write_export(net_of_chains(cut_to_size(whole)), STARTER_FILE)
