@@ -25,9 +25,9 @@ from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
 MENTION = Path(__file__).parents[1] / "data" / "mention_model.json"
 ARGUMENT = MENTION.with_name("argument_model.json")
-# Each model's odds are multiplied by this. At 1, a mention through a rule just above the floor
-# would seldom pass it, and the lesser of two chances would overrate a doubtful argument.
-_FACTORS = {MENTION: 2, ARGUMENT: 0.5}
+# The odds of a mention are multiplied by this. At 1, a rule just above the floor would be listed by
+# `expand`, and would seldom match.
+_LENIENCY = 2
 _MODIFIERS = ("compound", "amod", "nmod")
 _SEED_WEIGHT = 3
 # Cosines vary little, and one penalty holds back all the weights.
@@ -41,11 +41,9 @@ def _weights(model: Path) -> Evidence:
     return json.loads(model.read_text("utf-8"))
 
 
-def _chance(model: Path, evidence: Evidence) -> float:
+def _chance(model: Path, evidence: Evidence, factor: float = 1) -> float:
     weights = _weights(model)
-    odds = _FACTORS[model] * math.exp(
-        sum(weights.get(name, 0) * value for name, value in evidence.items())
-    )
+    odds = factor * math.exp(sum(weights.get(name, 0) * value for name, value in evidence.items()))
     return odds / (1 + odds)
 
 
@@ -82,13 +80,14 @@ class Context:
         if not doubted:
             return list(matches)
         mentioned = max(
-            _chance(MENTION, doubted[m.filler]) if m.filler in doubted else m.confidence
+            _chance(MENTION, doubted[m.filler], _LENIENCY) if m.filler in doubted else m.confidence
             for m in matches
         )
 
         def lowered(match: Match) -> Match:
             own = _chance(ARGUMENT, doubted[match.filler])
-            return replace(match, confidence=min(match.confidence, mentioned, own))
+            both = mentioned * own if len(matches) == 1 else min(mentioned, own)
+            return replace(match, confidence=min(match.confidence, both))
 
         return [lowered(match) if match.filler in doubted else match for match in matches]
 
