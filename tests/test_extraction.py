@@ -293,3 +293,16 @@ def test_a_compound_that_names_a_kind_or_a_purpose_is_no_event(rules, extract):
     assert extract("X chase", "She sharpened a hunting knife.") == []
     assert extract("X acquire Y", "Land acquisition is slow.") == []
     assert roles(extract("X acquire Y", "The Telda acquisition is done.")) == [[("Y", "Telda")]]
+
+
+def test_no_rule_gives_a_seeds_own_preposition_another_role(rules, extract):
+    rules.accept("kill Y in X", "X kill Y")
+    text = "Two were killed in a brawl."
+    assert roles(extract("X kill Y", text)) == [[("Y", "Two"), ("X", "a brawl")]]
+    assert roles(extract("X kill Y in {where:place}", text)) == [[("Y", "Two")]]
+
+
+def test_no_price_is_borrowed_from_a_conjoined_verb(extract):
+    text = "The bank bought the mill and sold its printing division for $90 million."
+    events = extract(f"{ACQUIRE} for {{price:money}}", text)
+    assert roles(events) == [[("buyer", "The bank"), ("company", "the mill")]]

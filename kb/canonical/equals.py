@@ -10,6 +10,8 @@ from kb.canonical.relations import preposition_of
 from kb.canonical.times import is_time
 from kb.templates.tree import NOUN, OBJECT, SUBJECT
 
+_EXAMPLE_WORDS = ("such_as", "including", "like")
+
 
 def share_among_nouns(graph: SentenceGraph) -> None:
     """A noun's relations go to its conjuncts, appositions, examples and contents.
@@ -28,8 +30,9 @@ def share_among_nouns(graph: SentenceGraph) -> None:
                 graph.aliases[token] = head
     for token in graph.by_dep["pobj"]:
         word, head = preposition_of(graph, graph.heads[token])
-        if gives_examples(graph, graph.heads[token]) and (head := _listed(graph, head, token)) >= 0:
-            equals[head].append(token)
+        if word in _EXAMPLE_WORDS and gives_examples(graph, graph.heads[token]):
+            if (head := _listed(graph, head, token)) >= 0:
+                equals[head].append(token)
         elif (word == "of" and _is_transparent(graph, head, token)) or _is_holding(
             graph, head, word, token
         ):
@@ -47,7 +50,7 @@ def gives_examples(graph: SentenceGraph, preposition: int) -> bool:
     """Rivals such as Oxlane, or like Oxlane; but not "a rival like Oxlane"."""
     word, head = preposition_of(graph, preposition)
     plural = graph.tags[head] == "NNS" and head < preposition
-    return word in ("such_as", "including") or (word == "like" and plural)
+    return word in _EXAMPLE_WORDS and (word != "like" or plural)
 
 
 def is_excluded(graph: SentenceGraph, noun: int) -> bool:

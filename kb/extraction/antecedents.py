@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from kb import lexicon
 from kb.canonical import SentenceGraph, classes
-from kb.canonical.sharing import surface_subjects
+from kb.canonical.relatives import surface_subjects
 from kb.extraction.phrases import last_conjunct
 from kb.grammar import words
 from kb.templates.tree import NOUN, VERB

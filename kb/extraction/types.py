@@ -120,7 +120,7 @@ class Types:
     def _is_listed(self, graph: SentenceGraph, token: int, entries: set[tuple[str, ...]]) -> bool:
         heads = [token]
         for head in heads:
-            if graph.lemmas[head] in _USES or (head != token and graph.deps[head] == "compound"):
+            if graph.lemmas[head] in _USES or head < token:
                 edges = graph.edges.get(head, ())
                 heads += [
                     t for r, t in edges if r in ("mod", "of", "with", "to") and t not in heads
