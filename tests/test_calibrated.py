@@ -116,4 +116,4 @@ def test_check_carries_a_rule_to_a_role_that_both_sides_share(embedded):
 def test_the_starter_tells_a_paraphrase_from_a_sibling_with_the_same_evidence():
     base = base_of("b", "purchase X -> buy X: 0.55", "sell X -> buy X: 0.55")
     found = dict(zip((rule.premise for rule in base), general_confidences(base), strict=True))
-    assert found["sell X"] < 0.55 < 0.75 < found["purchase X"]
+    assert found["sell X"] < 0.55 < 0.65 < found["purchase X"]

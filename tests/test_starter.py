@@ -74,3 +74,16 @@ def test_the_base_is_small_and_its_keys_read_back():
 def test_context_leaves_the_seeds_own_noun_alone(starter):
     (event,) = starter.extractor("X merge with Y").extract("Telda's merger with Brask closed.")
     assert described(event)["arguments"] == {"X": ["Telda"], "Y": ["Brask"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Norvik welcomed the acquisition of Telda.",
+        "Norvik said Telda was acquired.",
+        "After Telda was acquired, Norvik closed two plants.",
+    ],
+)
+def test_a_bystander_is_not_borrowed(starter, text):
+    (event,) = starter.extractor("X acquire Y").extract(text)
+    assert described(event)["arguments"] == {"Y": ["Telda"]}

@@ -4,14 +4,12 @@ Each noun nearby is scored for each empty role, by its route from the predicate 
 The nouns of the role's type then compete, against each other and against leaving the role empty.
 """
 
-import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from kb.canonical import SentenceGraph
@@ -20,15 +18,18 @@ from kb.canonical.times import is_time
 from kb.extraction.context import Context
 from kb.extraction.patterns import Match, Role
 from kb.extraction.routes import UP, Route, routes
+from kb.extraction.weights import DATA, Evidence, score
 from kb.grammar import words
 from kb.templates import Seeds, Template, read_template, tree
-from kb.templates.tree import NOUN, OBJECT, SUBJECT
+from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
-MODEL_FILE = Path(__file__).parents[1] / "data" / "borrowing_model.json"
+MODEL_FILE = DATA / "borrowing_model.json"
 LOCATIVE = words("in at near outside inside across throughout around")
 _CORE = (SUBJECT, OBJECT)
 # "Before his arrest he lived in Oslo" does not say where the arrest was.
 _APART = {UP + word for word in words("before after since until without despite")}
+# "Norvik welcomed the takeover" does not say who took over.
+_ONLOOKER = Route((NOUN, VERB), (UP + OBJECT, SUBJECT))
 _EMPTY_WORDS = words("that which who whom whose what there")
 # A noun with lower odds than these hardly moves the others, so its type is not looked up.
 _LEAST_ODDS = 0.15
@@ -58,12 +59,7 @@ class Offer(NamedTuple):
     """Whether the matched roles stand where the seed has them, as a converse's do not."""
 
 
-@cache
-def _weights() -> dict[str, float]:
-    return json.loads(MODEL_FILE.read_text("utf-8"))
-
-
-def route_evidence(slot: Slot, route: Route, aligned: bool) -> list[str]:
+def route_evidence(slot: Slot, route: Route, aligned: bool) -> Evidence:
     """What a route says for a kind of slot, from the whole of it down to single steps."""
     (stops, steps), kind, relation = route, slot.kind, slot.relation
     facts = [f"{relation}: {' '.join(steps)}"] if kind == "oblique" and len(steps) < 3 else []
@@ -84,12 +80,12 @@ def route_evidence(slot: Slot, route: Route, aligned: bool) -> list[str]:
     ]
     groups = [kind, "participant" if kind in (*_CORE, "oblique") else "circumstance"]
     groups += ["narrow"] if slot.role.is_narrow else []
-    return [*facts, *(f"{group}: {part}" for group in groups for part in parts)]
+    return dict(Counter([*facts, *(f"{group}: {part}" for group in groups for part in parts)]))
 
 
 @lru_cache(1 << 16)
 def _route_score(slot: Slot, route: Route, aligned: bool) -> float:
-    return sum(_weights().get(name, 0) for name in route_evidence(slot, route, aligned))
+    return score(MODEL_FILE, route_evidence(slot, route, aligned))
 
 
 class Borrower:
@@ -115,6 +111,9 @@ class Borrower:
             for slot in slots
             if slot.role.name not in filled
             and (graph.lemmas[own[0]], slot.key) not in self._rejected
+            and (
+                slot.relation not in _CORE or slot.role.is_narrow or self._context.knows(slot.role)
+            )
         ]
         if not empty:
             return
@@ -132,7 +131,7 @@ class Borrower:
                     if timely == (slot.relation == tree.TIME) and not _is_anothers(slot, route):
                         yield Offer(slot, token, route, aligned)
 
-    def noun_evidence(self, graph: SentenceGraph, best: Match, offer: Offer) -> dict[str, float]:
+    def noun_evidence(self, graph: SentenceGraph, best: Match, offer: Offer) -> Evidence:
         slot, token = offer.slot, offer.token
         facts = {
             "words between": math.log(abs(token - best.constants[0])),
@@ -146,20 +145,21 @@ class Borrower:
 
     def offers(self, graph: SentenceGraph, matches: Sequence[Match]) -> Iterator[Match]:
         """Possible fillers for the roles that an event lacks. Each has odds for its confidence."""
-        best, weights = matches[0], _weights()
+        best = matches[0]
         for offer in self.candidates(graph, matches):
             slot = offer.slot
-            score = _route_score(slot, offer.route, offer.aligned)
-            evidence = self.noun_evidence(graph, best, offer)
-            score += sum(weights.get(name, 0) * value for name, value in evidence.items())
-            if (odds := math.exp(score)) > _LEAST_ODDS:
+            total = _route_score(slot, offer.route, offer.aligned)
+            total += score(MODEL_FILE, self.noun_evidence(graph, best, offer))
+            if (odds := math.exp(total)) > _LEAST_ODDS:
                 yield replace(
                     best, role=slot.role, filler=offer.token, confidence=odds, borrowed=True
                 )
 
 
 def _is_anothers(slot: Slot, route: Route) -> bool:
-    """Whether a place, time or price belongs to another event, such as a conjoined verb's."""
+    """Whether a word belongs to another event: a conjoined verb's price, or an onlooker."""
+    if slot.relation == SUBJECT:
+        return route == _ONLOOKER
     if slot.kind not in ("place", tree.TIME) and slot.role.types != ("money",):
         return False
     conjoined = route.stops[0] != NOUN and route.steps[0].lstrip(UP) == "conj"

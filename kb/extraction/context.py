@@ -1,49 +1,38 @@
 """Contextual preferences (after Szpektor et al. 2008): lower a match that does not fit its seed.
 
 A rule's confidence is about its premise's matches in general. The evidence here is about one
-match, and a logistic model adds it to the rule's log odds.
+match: whether its words mention the event, and whether its filler is right if they do.
 """
 
-import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
 from pathlib import Path
 
-from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.paths import filler_text
-from kb.canonical.times import is_time
+from kb.extraction.form import MODIFIERS, form_evidence, kind_at
 from kb.extraction.patterns import Match, Pattern, Role
-from kb.extraction.preferences import NAME, NAMED_KINDS, Centre, Fillers, Preference, kind_of
+from kb.extraction.preferences import NAME, NAMED_KINDS, Centre, Fillers, Preference
+from kb.extraction.weights import DATA, Evidence, score
 from kb.grammar import FUNCTION_WORDS
 from kb.templates import read_template
 from kb.templates.template import KEY_VARIABLES
-from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
+from kb.templates.tree import NOUN, SUBJECT, VERB
 
-MENTION = Path(__file__).parents[1] / "data" / "mention_model.json"
-ARGUMENT = MENTION.with_name("argument_model.json")
+MENTION = DATA / "mention_model.json"
+ARGUMENT = DATA / "argument_model.json"
 # The odds of a mention are multiplied by this. At 1, a rule just above the floor would be listed by
 # `expand`, and would seldom match.
 _LENIENCY = 2
-_MODIFIERS = ("compound", "amod", "nmod")
 _SEED_WEIGHT = 3
 # Cosines vary little, and one penalty holds back all the weights.
 _COSINE_SCALE = 4
 
-Evidence = dict[str, float]
-
-
-@cache
-def _weights(model: Path) -> Evidence:
-    return json.loads(model.read_text("utf-8"))
-
 
 def _chance(model: Path, evidence: Evidence, factor: float = 1) -> float:
-    weights = _weights(model)
-    odds = factor * math.exp(sum(weights.get(name, 0) * value for name, value in evidence.items()))
+    odds = factor * math.exp(score(model, evidence))
     return odds / (1 + odds)
 
 
@@ -73,6 +62,9 @@ class Context:
             ]
             for role in self._roles
         }
+
+    def knows(self, role: Role) -> bool:
+        return role in self._roles
 
     def rescored(self, graph: SentenceGraph, matches: Sequence[Match]) -> list[Match]:
         """One event's matches. The seed's own words, and rules of confidence 1, are left alone."""
@@ -108,7 +100,7 @@ class Context:
             yield (
                 match,
                 {
-                    **_form(graph, match, used, bool(others)),
+                    **form_evidence(graph, match, used, bool(others)),
                     **fits[known.index(match)][1],
                     "topic": topic,
                     "other roles fit": min((own["kind fits"] for own in others), default=0),
@@ -131,7 +123,7 @@ class Context:
         """How a noun fits what is known of the role's fillers, and of the other roles'."""
         if (preference := self._roles.get(role)) is None:
             return {"no preferences": 1}
-        kind, word = _kind(graph, token), filler_text(graph, token)
+        kind, word = kind_at(graph, token), filler_text(graph, token)
         # Each name is rare, so stored fillers hold fewer of them than texts do.
         kinds = NAMED_KINDS if kind == NAME else (kind,)
         evidence = {
@@ -160,77 +152,7 @@ class Context:
         return _COSINE_SCALE * sum(cosines) / (len(cosines) + 1)
 
 
-def _form(graph: SentenceGraph, match: Match, used: set[int], accompanied: bool) -> Evidence:
-    """The match's rule, and how its words are attached."""
-    predicate, filler = match.constants[0], match.filler
-    modifier, named = graph.deps[filler] in _MODIFIERS, _kind(graph, filler) == NAME
-    confidence = min(max(match.confidence, 0.01), 0.99)
-    return {
-        "intercept": 1,
-        "rule": math.log(confidence / (1 - confidence)),
-        "chained": len(match.chain) - match.through_noun > 2,
-        "binary rule": match.arity > 1,
-        "phrase": len(match.constants) > 1,
-        "typed": bool(match.role.types),
-        "narrow type": match.role.is_narrow,
-        "seed's own noun": len(match.chain) == 2 and match.through_noun,
-        "through a noun": match.through_noun,
-        "noun predicate": graph.pos[predicate] == NOUN,
-        "predicate is a modifier": graph.deps[predicate] in ("compound", "amod"),
-        "predicate is in a name": graph.is_name(predicate),
-        "passive": predicate in graph.passive,
-        "untyped time": is_time(graph, filler) and not match.role.types,
-        "pronoun": graph.tags[filler] == "PRP",
-        "common modifier": modifier and not named,
-        "name as modifier": modifier and named and not accompanied,
-        "possessor": graph.deps[filler] == "poss",
-        "shared from elsewhere": predicate not in graph.ancestors(filler)
-        and graph.heads[predicate] != filler,
-        "words between": math.log(abs(filler - predicate) + 1),
-        "participle before its noun": graph.tags[predicate] == "VBN" and predicate < filler,
-        "gerund before a bare noun": graph.tags[predicate] == "VBG"
-        and predicate < filler
-        and graph.child(filler, ("det", "poss", "nummod")) is None
-        and not named,
-        "infinitive": graph.tags[predicate] == "VB",
-        "past tense": graph.tags[predicate] in ("VBD", "VBN"),
-        "object left over": any(
-            token not in used and token not in graph.contents and token not in graph.aliases
-            for token in graph.arguments(predicate, OBJECT)
-        ),
-        "complement left over": _has_other_complement(graph, predicate, used),
-        "clause left over": graph.child(predicate, ("ccomp", "xcomp")) not in (None, *used),
-        "general verb": generality(match.chain),
-    }
-
-
 def _is_literal(graph: SentenceGraph, match: Match) -> bool:
     """The seed's own verb, or its noun: "Telda's merger with Brask". A compound is in doubt."""
-    compound = any(graph.deps[token] in _MODIFIERS for token in (match.filler, match.constants[0]))
+    compound = any(graph.deps[token] in MODIFIERS for token in (match.filler, match.constants[0]))
     return match.confidence == 1 or (match.through_noun and len(match.chain) == 2 and not compound)
-
-
-@lru_cache(1 << 14)
-def generality(chain: tuple[str, ...]) -> float:
-    """How far a lone verb is more frequent than the seed's, as "get" is than "acquire"."""
-    premise, seed = read_template(chain[0]), read_template(chain[-1])
-    if len(premise.lemmas) > 1 or premise.root.pos != VERB:
-        return 0
-    own, other = (lexicon.frequency(each.predicate, VERB) + 10 for each in (premise, seed))
-    return max(0, math.log(own / other) - 1)
-
-
-def _kind(graph: SentenceGraph, token: int) -> str:
-    named = graph.is_name(token) or (token > 0 and graph.words[token].istitle())
-    return (
-        NAME if named and not graph.tags[token].startswith("PRP") else kind_of(graph.lemmas[token])
-    )
-
-
-def _has_other_complement(graph: SentenceGraph, verb: int, used: set[int]) -> bool:
-    """A word that no template took, which may change the sense: "call for", "call him a liar"."""
-    for relation, token in graph.edges.get(verb, ()):
-        adjoining = graph.heads[token] == verb + 1 and not graph.arguments(verb, OBJECT)
-        if token not in used and (adjoining or relation in ("as", "comp")):
-            return not is_time(graph, token)
-    return False

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from kb import lexicon
 from kb.canonical import SentenceGraph
 from kb.canonical.times import is_time
+from kb.extraction.form import MODIFIERS
 from kb.extraction.patterns import Match, Pattern
 from kb.grammar import TIME_PREPOSITIONS
 from kb.templates import read_template, tree
 
 _TIME_RELATIONS = TIME_PREPOSITIONS | {tree.TIME}
-_MODIFIERS = ("compound", "amod", "nmod")
 
 
 def without_rival_readings(patterns: Sequence[Pattern]) -> list[Pattern]:
@@ -46,7 +46,7 @@ def _is_date(graph: SentenceGraph, match: Match) -> bool:
 def _is_purpose(graph: SentenceGraph, match: Match) -> bool:
     """A "hunting knife" is for hunting, where a "hunting party" hunts."""
     verb, noun = match.constants[0], graph.lemmas[match.filler]
-    before = graph.deps[verb] in _MODIFIERS and verb < match.filler
+    before = graph.deps[verb] in MODIFIERS and verb < match.filler
     acts = noun in lexicon.noun_class("person") or noun in lexicon.noun_class("org")
     return (
         before and graph.lower(verb).endswith("ing") and graph.pos[verb] == tree.VERB and not acts
@@ -56,6 +56,6 @@ def _is_purpose(graph: SentenceGraph, match: Match) -> bool:
 def _names_a_kind(graph: SentenceGraph, match: Match) -> bool:
     """With nothing else said of it, "car theft" is a kind of crime, and no car is stolen."""
     named = graph.is_name(match.filler) or graph.is_adjective_of_name(match.filler)
-    modifies = graph.deps[match.filler] in _MODIFIERS and graph.pos[match.constants[0]] == tree.NOUN
+    modifies = graph.deps[match.filler] in MODIFIERS and graph.pos[match.constants[0]] == tree.NOUN
     common = not named and lexicon.is_common_word(graph.lemmas[match.filler])
     return len(match.chain) > 1 and modifies and common and not match.role.types

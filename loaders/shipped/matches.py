@@ -21,6 +21,7 @@ import kb
 from kb.extraction import Extractor, borrowing, context
 from kb.extraction.patterns import Match, Matched
 from kb.extraction.phrases import phrase
+from kb.extraction.weights import Evidence
 from kb.tables import read_rows
 from kb.text.corpus import Corpus
 from kb.text.parsed import ParsedDocument
@@ -33,7 +34,6 @@ _LEAST_CONFIDENCE = 0.35
 _CORE_HIDDEN_ONE_IN = 8
 _LEAST_SEEN = 12
 
-Evidence = Mapping[str, float]
 Choice = list[tuple[Evidence, bool]]
 """Rivals for one role, each with whether it is right. All may be wrong."""
 
@@ -135,8 +135,8 @@ def _rivals(
 
     def case(group: list[Match]) -> tuple[Evidence, bool]:
         slot, _, route, aligned = offer = offered[group[0]]
-        evidence = Counter(borrowing.route_evidence(slot, route, aligned))
-        own = {**evidence, **extractor.borrower.noun_evidence(graph, matches[0], offer)}
+        own = borrowing.route_evidence(slot, route, aligned)
+        own |= extractor.borrower.noun_evidence(graph, matches[0], offer)
         return own, any(is_right(mention, event, match) for match in group)
 
     groups = borrowing.rivals(graph, typed.matches)
