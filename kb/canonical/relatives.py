@@ -21,7 +21,7 @@ def surface_subjects(graph: SentenceGraph, verb: int) -> list[int]:
 def give_subject(graph: SentenceGraph, verb: int, subjects: list[int]) -> None:
     if graph.tags[verb] == "VBN" and graph.child(verb, ("aux", "dobj")) is None:
         perfect = graph.deps[verb] == "conj" and graph.heads[verb] not in graph.passive
-        if not perfect or graph.child(verb, ("agent",)) is not None:
+        if not perfect:
             graph.passive.add(verb)
     for subject in subjects:
         graph.link(verb, OBJECT if verb in graph.passive else SUBJECT, subject)

@@ -13,7 +13,7 @@ from kb.canonical.relatives import (
     give_subject,
     surface_subjects,
 )
-from kb.canonical.times import is_time
+from kb.canonical.times import takes_time
 from kb.grammar import words
 from kb.templates import tree
 from kb.templates.tree import ADJECTIVE, NOUN, OBJECT, SUBJECT, VERB
@@ -88,10 +88,7 @@ def _tough_objects(graph: SentenceGraph, verb: int) -> list[int]:
         return []
     head = graph.heads[verb]
     adjective = graph.child(head, ("acomp",)) or head
-    lasted = graph.lemmas[head] == "take" and any(
-        is_time(graph, each) for each in graph.arguments(head, OBJECT)
-    )
-    if lasted and lexicon.intransitive_share(graph.lemmas[verb]) < 0.6:
+    if takes_time(graph, head) and lexicon.intransitive_share(graph.lemmas[verb]) < 0.6:
         subjects = graph.arguments(head, SUBJECT)
     elif graph.lemmas[adjective] in _TOUGH:
         subjects = graph.arguments(graph.heads[adjective], SUBJECT)

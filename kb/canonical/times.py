@@ -4,6 +4,7 @@ import re
 
 from kb.canonical.graph import SentenceGraph
 from kb.grammar import words
+from kb.templates.tree import OBJECT
 
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 MONTHS = words(
@@ -42,3 +43,9 @@ def is_date_phrase(graph: SentenceGraph, token: int) -> bool:
         graph.lower(token - 1) in ("last", "this", "next") or graph.lower(token - 1) in DAYS
     )
     return is_time(graph, token) and (graph.lemmas[token] in DAYS or pointed_at)
+
+
+def takes_time(graph: SentenceGraph, verb: int) -> bool:
+    """Whether the verb is the "took" of "it took years"."""
+    objects = graph.arguments(verb, OBJECT) if graph.lemmas[verb] == "take" else ()
+    return any(is_time(graph, each) for each in objects)

@@ -92,16 +92,16 @@ class Context:
             return
         used = {token for each in event for token in (each.filler, *each.constants)}
         topic = self._topic(graph, event)
-        fits = [(m.role, self.filler_evidence(graph, m.role, m.filler)) for m in known]
+        fits = {m.filler: self.filler_evidence(graph, m.role, m.filler) for m in known}
         for match in doubted:
-            others = [own for role, own in fits if role != match.role]
+            others = [fits[m.filler] for m in known if m.role != match.role]
             alone = match.role in self._accompanied and not others
             likenesses = [own["likeness"] for own in others if "likeness" in own]
             yield (
                 match,
                 {
                     **form_evidence(graph, match, used, bool(others)),
-                    **fits[known.index(match)][1],
+                    **fits[match.filler],
                     "topic": topic,
                     "other roles fit": min((own["kind fits"] for own in others), default=0),
                     "other roles have vectors": bool(likenesses),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kb.canonical import SentenceGraph, classes
 from kb.canonical.relations import is_infinitive, preposition_of
-from kb.canonical.times import is_time
+from kb.canonical.times import takes_time
 from kb.grammar import words
 from kb.templates.tree import NOUN, OBJECT, SUBJECT, VERB
 
@@ -147,7 +147,7 @@ def _is_established(graph: SentenceGraph, governor: int) -> bool:
     """It was shown to work, she was the first woman to win, it took years to build."""
     lemma = graph.lemmas[governor]
     if lemma == "take":
-        return any(is_time(graph, each) for each in graph.arguments(governor, OBJECT))
+        return takes_time(graph, governor)
     ranked = any(graph.lower(t) in ("first", "last") for t in (governor, *graph.children[governor]))
     return (lemma in _PROVING and governor in graph.passive) or (ranked and lemma not in _HEDGING)
 

@@ -1,11 +1,17 @@
 """Fit a `Calibration` to graded labels."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
 
 from loaders.calibrated.model import Calibration, Columns, sigmoid
+
+
+def stacked(parts: Sequence[Columns]) -> dict[str, np.ndarray]:
+    """Several sets of cases with the same evidence, as one."""
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def fit(

@@ -12,7 +12,7 @@ import numpy as np
 from kb.rulebase import RuleBase
 from kb.tables import read_rows
 from loaders.calibrated.evidence import Columns
-from loaders.calibrated.fitting import fit
+from loaders.calibrated.fitting import fit, stacked
 from loaders.calibrated.general import general_templates
 from loaders.calibrated.method import BINARY_MODEL, SCARCE_MODEL, UNARY_MODEL, Learner
 from loaders.calibrated.verified import VERIFIED_MODEL, RuleGroups
@@ -41,9 +41,7 @@ def gathered(
         else:
             parts.append(learner.evidence.unary(rules.premise, rules.hypothesis))
         found += own
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}, shares(
-        found
-    )
+    return stacked(parts), shares(found)
 
 
 def fit_verified(base: RuleBase, labels: list[Labelled]) -> None:
@@ -61,17 +59,12 @@ def fit_verified(base: RuleBase, labels: list[Labelled]) -> None:
     fit(columns, targets, units=4, members=4, penalty=3).save(VERIFIED_MODEL)
 
 
-def read_evidence(name: str) -> tuple[Columns, np.ndarray]:
-    """Labels that hold, in the columns after the grade, each case's evidence and not its text."""
-    rows = [row for _, row in read_rows(LABELS / name, ["grade"])]
+def fit_scarce() -> None:
+    """These labels hold, in the columns after the grade, each rule's evidence."""
+    rows = [row for _, row in read_rows(LABELS / "small_corpora.tsv.gz", ["grade"])]
     names = list(rows[0])[list(rows[0]).index("grade") + 1 :]
     columns = {name: np.array([float(row[name]) for row in rows]) for name in names}
-    return columns, np.array([int(row["grade"]) for row in rows])
-
-
-def fit_scarce() -> None:
-    columns, grades = read_evidence("small_corpora.tsv.gz")
-    fit(columns, SHARES[grades], penalty=3).save(SCARCE_MODEL)
+    fit(columns, SHARES[[int(row["grade"]) for row in rows]], penalty=3).save(SCARCE_MODEL)
 
 
 def main(corpora: list[str]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kb.settings import Settings
 from kb.starter import read_starter
-from loaders.calibrated.fitting import fit
+from loaders.calibrated.fitting import fit, stacked
 from loaders.calibrated.general_knowledge import GENERAL_MODEL, general_evidence
 from loaders.calibrated.method import Learner
 from loaders.calibrated.neighbours import Web
@@ -29,8 +29,7 @@ def main(corpora: list[str]) -> None:
         evidence = general_evidence(base, starter)
         parts.append({key: column[places[places >= 0]] for key, column in evidence.items()})
         targets.append(shares(own)[places >= 0])
-    columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-    fit(columns, np.concatenate(targets), units=6, members=3).save(GENERAL_MODEL)
+    fit(stacked(parts), np.concatenate(targets), units=6, members=3).save(GENERAL_MODEL)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,10 @@
 from kb import grammar
 from kb.canonical.equals import is_excluded
 from kb.canonical.graph import SentenceGraph
+from kb.canonical.relatives import SUBJECTS
 from kb.canonical.times import is_time
 from kb.templates.tree import ADJECTIVE, NOUN, VERB
 
-_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _RESULTATIVE = grammar.words("make keep leave find declare render hold set")
 
 
@@ -32,7 +32,7 @@ def read_cleft_as_relative_clause(graph: SentenceGraph) -> None:
 def restore_displaced_subject(graph: SentenceGraph) -> None:
     """Also rescued was the cook; "The board," she said, "has agreed": both have a subject."""
     for verb in graph.by_dep["ROOT"]:
-        if graph.pos[verb] != VERB or graph.child(verb, _SUBJECTS) is not None:
+        if graph.pos[verb] != VERB or graph.child(verb, SUBJECTS) is not None:
             continue
         passive = graph.child(verb, ("auxpass",))
         if passive is not None and (noun := graph.child(verb, ("attr",))) is not None:

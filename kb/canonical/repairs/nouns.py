@@ -81,7 +81,7 @@ def rejoin_company_names(graph: SentenceGraph) -> None:
 
 
 def _is_singular_subject(graph: SentenceGraph, noun: int) -> bool:
-    if graph.deps[noun] not in ("nsubj", "nsubjpass") or graph.heads[noun] == noun:
+    if graph.deps[noun] not in _SUBJECTS or graph.heads[noun] == noun:
         return False
     verb = graph.heads[noun]
     finite = graph.child(verb, ("aux", "auxpass")) or verb
